@@ -1,0 +1,54 @@
+/* Users' formulas, through muParser. A formula is immutable and may be shared between threads;
+ * each thread evaluates it through an evaluator of its own. */
+#ifndef SFX_BASE_FORMULA_H
+#define SFX_BASE_FORMULA_H
+
+/* What a formula may depend on, beside `pi` and the constants. */
+enum sfx_variable {
+    SFX_USES_X = 1 << 0,
+    SFX_USES_Y = 1 << 1,
+    SFX_USES_Z = 1 << 2,
+    SFX_USES_T = 1 << 3,
+    SFX_USES_H = 1 << 4,
+    SFX_USES_NOISE = 1 << 5,
+    SFX_USES_SIZES = 1 << 6, /* Lx, Ly, Lz */
+    SFX_USES_ALL = (1 << 7) - 1,
+};
+
+struct sfx_point {
+    double x, y, z, t;
+    double h;     /* height above ground */
+    double noise; /* uniform in -1..1 */
+    double lx, ly, lz;
+};
+
+struct sfx_constant {
+    char *name;
+    double value;
+};
+
+struct sfx_constants {
+    struct sfx_constant *items;
+    int count;
+};
+
+struct sfx_formula;
+struct sfx_evaluator;
+
+/* `label` says where the text came from and starts every message about the formula. `allowed` is a
+ * set of sfx_variable. The formula keeps its own copy of what it needs. */
+int sfx_formula_parse(const char *text, const char *label, const struct sfx_constants *constants,
+                      unsigned allowed, struct sfx_formula **formula);
+void sfx_formula_destroy(struct sfx_formula *formula);
+
+/* The set of sfx_variable that the formula mentions. */
+unsigned sfx_formula_uses(const struct sfx_formula *formula);
+const char *sfx_formula_label(const struct sfx_formula *formula);
+
+struct sfx_evaluator *sfx_evaluator_create(const struct sfx_formula *formula);
+void sfx_evaluator_destroy(struct sfx_evaluator *evaluator);
+
+/* Fails, naming the formula and the point, where the value is not finite. */
+int sfx_evaluate(struct sfx_evaluator *evaluator, const struct sfx_point *point, double *value);
+
+#endif

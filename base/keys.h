@@ -1,0 +1,46 @@
+/* Key tables. A table is the one description of the keys that a case file may hold: validation,
+ * defaults and the reference page all come from it. It ends with a key whose path is NULL. */
+#ifndef SFX_BASE_KEYS_H
+#define SFX_BASE_KEYS_H
+
+enum sfx_key_type {
+    SFX_KEY_NUMBER,  /* a formula of pi and the constants */
+    SFX_KEY_INTEGER, /* the same, with a whole value */
+    SFX_KEY_FLAG,
+    SFX_KEY_CHOICE,
+    SFX_KEY_FIELD, /* a formula that may also use position and time */
+    SFX_KEY_FILE,  /* a path, relative to the case file, of a file that exists */
+};
+
+enum sfx_key_flag {
+    SFX_KEY_REQUIRED = 1 << 0,
+    /* A scalar given to the key's section is this key's value: `xmin: wall`, `checkpoint: false`.
+     * A shorthand flag that is not given is true wherever its section is present. */
+    SFX_KEY_SHORTHAND = 1 << 1,
+    SFX_KEY_ABOVE_MIN = 1 << 2, /* the bound itself is refused */
+    SFX_KEY_BELOW_MAX = 1 << 3,
+    SFX_KEY_RESTART_FREE = 1 << 4, /* may differ from the run that wrote the checkpoint */
+};
+
+struct sfx_key {
+    /* Dotted and in lower case. A `*` component stands for the name of a boundary. */
+    const char *path;
+    enum sfx_key_type type;
+    int length;           /* of a list of numbers or integers; 0 for a single value */
+    const char *fallback; /* the default, as YAML; NULL for none */
+    double min, max;      /* of numbers and integers; unbounded if both are 0 */
+    const char *choices;  /* "hpp|fhp1"; an index into this list is the value */
+    const char *excludes; /* a key that cannot be given together with this one */
+    unsigned flags;
+    const char *unit;
+    const char *help;
+};
+
+/* Everything that a case for one solver may say. */
+struct sfx_schema {
+    const char *solver;
+    const struct sfx_key *keys;
+    const char *boundaries; /* the names that `*` accepts, "xmin|xmax|x|all"; NULL for any */
+};
+
+#endif

@@ -1,0 +1,36 @@
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+
+static void *checked(void *items, size_t count, size_t size)
+{
+    if (!items)
+        sfx_fatal("out of memory: could not allocate %.3g bytes", (double)count * (double)size);
+    return items;
+}
+
+void *sfx_alloc(size_t count, size_t size)
+{
+    return checked(calloc(SFX_MAX(count, 1), size), count, size);
+}
+
+void *sfx_resize(void *items, size_t count, size_t size)
+{
+    return checked(reallocarray(items, SFX_MAX(count, 1), size), count, size);
+}
+
+char *sfx_format(const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        sfx_fatal("out of memory");
+    return text;
+}

@@ -1,0 +1,18 @@
+/* Checked allocation: these never return NULL; running out of memory is fatal. Use free(). */
+#ifndef SFX_BASE_MEMORY_H
+#define SFX_BASE_MEMORY_H
+
+#include <stddef.h>
+
+#include "base/portable.h"
+
+/* `count` zeroed items of `size` bytes. */
+void *sfx_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Like realloc, for `count` items of `size` bytes. */
+void *sfx_resize(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* A new string, as printf would print it. */
+char *sfx_format(const char *format, ...) SFX_PRINTF(1, 2) __attribute__((returns_nonnull));
+
+#endif
