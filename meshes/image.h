@@ -6,6 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum {
+    SFX_IMAGE_MAX_PIXELS = 1 << 28
+};
+
 /* A bit per pixel. Row 0 is the bottom of the picture; bit x % 64 of a word is column x. */
 struct sfx_mask {
     int width, height;
