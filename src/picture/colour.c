@@ -11,6 +11,8 @@ enum {
 };
 
 static const double outlier_share = 0.005;
+/* Stagnation points and peaks of speed are small but are no outliers, and should not saturate. */
+static const double sequential_give = 0.25;
 /* Limits that keep the span of a field that has blown up, and its inverse, finite. */
 static const double largest_value = 1e300;
 static const double smallest_span = 1e-290;
@@ -74,9 +76,20 @@ static double kth_smallest(double *values, int count, int k)
     return values[k];
 }
 
-/* A large plane is sampled at multiples of the golden ratio, which no pattern falls in step with.
- */
-static struct range percentile_range(const struct sfx_view *view, const double *values)
+/* Widens a range towards the extremes of the samples, by at most `give` times its span. */
+static struct range widened(struct range range, const double *samples, int count, double give)
+{
+    double slack = give * (range.high - range.low);
+    struct range extremes = range;
+    for (int i = 0; i < count; i++)
+        extremes =
+            (struct range){SFX_MIN(extremes.low, samples[i]), SFX_MAX(extremes.high, samples[i])};
+    return (struct range){fmax(extremes.low, range.low - slack),
+                          fmin(extremes.high, range.high + slack)};
+}
+
+/* A large plane is sampled at multiples of the golden ratio, out of step with any pattern. */
+static struct range robust_range(const struct sfx_view *view, const double *values, double give)
 {
     const double golden = 0.6180339887498949;
     size_t columns = view->x.cells;
@@ -95,6 +108,7 @@ static struct range percentile_range(const struct sfx_view *view, const double *
         int outliers = (int)(outlier_share * count);
         range.low = kth_smallest(samples, count, outliers);
         range.high = kth_smallest(samples, count, count - 1 - outliers);
+        range = widened(range, samples, count, give);
     }
     free(samples);
     return range;
@@ -142,7 +156,7 @@ static struct range sequential_range(struct range range)
 void sfx_colour_scale_fit(struct sfx_colour_scale *scale, const struct sfx_view *view,
                           const double *values, bool diverging)
 {
-    struct range range = percentile_range(view, values);
+    struct range range = robust_range(view, values, diverging ? 0 : sequential_give);
     if (is_flat(range))
         range = full_range(view, values);
     range = diverging ? symmetric_range(range) : sequential_range(range);

@@ -14,7 +14,7 @@ struct sfx_colour_scale {
     struct sfx_colour shades[SFX_SHADES];
 };
 
-/* Spans the finite values outside obstacles, less half a percent of outliers at each end. */
+/* Spans the finite values outside obstacles, less outliers: at most half a percent at each end. */
 void sfx_colour_scale_fit(struct sfx_colour_scale *scale, const struct sfx_view *view,
                           const double *values, bool diverging);
 

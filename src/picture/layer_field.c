@@ -23,7 +23,7 @@ struct field {
     const double *values;
     double low, inverse_span;
     struct sfx_bracket *columns;
-    struct resampled_row cache[2]; /* an even row and an odd one */
+    struct resampled_row even, odd; /* the last of each that was needed */
 };
 
 static struct blend cell_blend(const struct field *field, double value)
@@ -43,7 +43,7 @@ static struct blend mix(struct blend a, struct blend b, float share)
 
 static const struct blend *resample(struct field *field, int row)
 {
-    struct resampled_row *cached = &field->cache[row % 2];
+    struct resampled_row *cached = row % 2 ? &field->odd : &field->even;
     if (cached->row == row)
         return cached->pixels;
     const double *values = field->values + (size_t)row * field->view->x.cells;
@@ -64,8 +64,8 @@ void sfx_draw_field(struct sfx_canvas *canvas, struct sfx_box area, const struct
     field.columns = sfx_alloc(view->x.pixels, sizeof *field.columns);
     for (int x = 0; x < view->x.pixels; x++)
         field.columns[x] = sfx_view_bracket(&view->x, x + 0.5);
-    for (int i = 0; i < 2; i++)
-        field.cache[i] = (struct resampled_row){-1, sfx_alloc(area.width, sizeof(struct blend))};
+    field.even = (struct resampled_row){-1, sfx_alloc(area.width, sizeof(struct blend))};
+    field.odd = (struct resampled_row){-1, sfx_alloc(area.width, sizeof(struct blend))};
 
     /* Colour reaches into empty cells to meet the edge of an obstacle that cuts through them. */
     float least_weight = view->plane->solid ? 1e-3F : 0.5F;
@@ -73,8 +73,7 @@ void sfx_draw_field(struct sfx_canvas *canvas, struct sfx_box area, const struct
         struct sfx_bracket rows = sfx_view_bracket(&view->y, y + 0.5);
         const struct blend *below = resample(&field, rows.first);
         const struct blend *above = resample(&field, rows.second);
-        struct sfx_colour *pixels =
-            sfx_canvas_at(canvas, area.left, area.top + area.height - 1 - y);
+        struct sfx_colour *pixels = sfx_area_row(canvas, area, y);
         for (int x = 0; x < area.width; x++) {
             struct blend blend = mix(below[x], above[x], (float)rows.share);
             pixels[x] = blend.weight < least_weight
@@ -83,6 +82,6 @@ void sfx_draw_field(struct sfx_canvas *canvas, struct sfx_box area, const struct
         }
     }
     free(field.columns);
-    free(field.cache[0].pixels);
-    free(field.cache[1].pixels);
+    free(field.even.pixels);
+    free(field.odd.pixels);
 }

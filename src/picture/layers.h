@@ -16,4 +16,11 @@ void sfx_stroke_streamlines(struct sfx_canvas *canvas, struct sfx_box area,
 void sfx_draw_obstacles(struct sfx_canvas *canvas, struct sfx_box area,
                         const struct sfx_view *view);
 
+/* Row `y` of the view, which counts from the bottom. */
+static inline struct sfx_colour *sfx_area_row(const struct sfx_canvas *canvas, struct sfx_box area,
+                                              int y)
+{
+    return sfx_canvas_at(canvas, area.left, area.top + area.height - 1 - y);
+}
+
 #endif

@@ -48,7 +48,7 @@ static int *bin_at(const struct tracer *tracer, struct sfx_point at)
 static void push(struct tracer *tracer, struct sfx_flow_point point, int step)
 {
     if (tracer->count == tracer->capacity) {
-        tracer->capacity = 2 * tracer->capacity + 1024;
+        tracer->capacity *= 2;
         tracer->nodes = sfx_resize(tracer->nodes, tracer->capacity, sizeof *tracer->nodes);
     }
     int *bin = bin_at(tracer, point.at);
@@ -174,7 +174,8 @@ void sfx_streamlines_trace(const struct sfx_plane *plane, const double *u, const
                            struct sfx_streamlines *lines)
 {
     struct sfx_view view = sfx_view_create(plane);
-    struct tracer tracer = {.flow = sfx_flow_create(&view, u, v)};
+    struct tracer tracer = {.flow = sfx_flow_create(&view, u, v), .capacity = 1024};
+    tracer.nodes = sfx_alloc(tracer.capacity, sizeof *tracer.nodes);
     tracer.spacing = fmin(widest_spacing, fmin(view.x.pixels, view.y.pixels) / FEWEST_LINES_ACROSS);
     tracer.bin_columns = (int)(view.x.pixels / tracer.spacing) + 3;
     int bins = tracer.bin_columns * ((int)(view.y.pixels / tracer.spacing) + 3);
