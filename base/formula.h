@@ -44,6 +44,20 @@ void sfx_formula_destroy(struct sfx_formula *formula);
 /* The set of sfx_variable that the formula mentions. */
 unsigned sfx_formula_uses(const struct sfx_formula *formula);
 const char *sfx_formula_label(const struct sfx_formula *formula);
+const char *sfx_formula_text(const struct sfx_formula *formula);
+
+/* A text that formulas share if they differ only in spelling: the formula without spaces and the
+ * values of the constants it uses, or its value if it is constant. The caller frees it. */
+char *sfx_formula_identity(const struct sfx_formula *formula);
+
+/* The finite value of a formula of `pi` and the constants. */
+int sfx_formula_value(const char *text, const char *label, const struct sfx_constants *constants,
+                      double *value);
+
+/* Refuses a name that is malformed or that formulas already know. */
+int sfx_constant_check_name(const char *name, const char *label);
+void sfx_constants_add(struct sfx_constants *constants, const char *name, double value);
+void sfx_constants_free(struct sfx_constants *constants);
 
 struct sfx_evaluator *sfx_evaluator_create(const struct sfx_formula *formula);
 void sfx_evaluator_destroy(struct sfx_evaluator *evaluator);

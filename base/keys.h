@@ -34,6 +34,8 @@ struct sfx_key {
     unsigned flags;
     const char *unit;
     const char *help;
+    int min_length;     /* of a list that may be shorter than `length`; 0 if it may not */
+    unsigned variables; /* the set of sfx_variable that a field may use; 0 for all */
 };
 
 /* Everything that a case for one solver may say. */

@@ -27,6 +27,7 @@ bool sfx_flag(const struct sfx_settings *settings, const char *path);
 int sfx_choice(const struct sfx_settings *settings, const char *path);
 /* The items of a list of numbers or integers. */
 const double *sfx_list(const struct sfx_settings *settings, const char *path);
+int sfx_list_length(const struct sfx_settings *settings, const char *path);
 /* An absolute path. */
 const char *sfx_file(const struct sfx_settings *settings, const char *path);
 /* NULL where the key has no value. */
@@ -41,6 +42,11 @@ struct sfx_path {
  * user did not give it. */
 struct sfx_path sfx_boundary_path(const struct sfx_settings *settings, const char *side,
                                   const char *key);
+
+/* The entries of `boundaries` that the user gave. Names are in lower case with `_` for `-`; compare
+ * them with sfx_same_name. */
+int sfx_boundary_count(const struct sfx_settings *settings);
+const char *sfx_boundary_name(const struct sfx_settings *settings, int index);
 
 /* Records a default that depends on other keys, so that the saved case shows it. */
 void sfx_settings_derive(struct sfx_settings *settings, const char *path, double value);
