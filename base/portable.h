@@ -10,6 +10,13 @@
 #define SFX_UNROLL _Pragma("GCC unroll 16")
 #endif
 
+/* Before a loop whose iterations touch no memory that another one writes. */
+#ifdef __clang__
+#define SFX_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define SFX_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
 #ifdef __cplusplus
 #define SFX_C_LINKAGE extern "C"
 #else

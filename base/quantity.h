@@ -1,0 +1,46 @@
+/* How a solver describes its results to the code that writes them. */
+#ifndef SFX_BASE_QUANTITY_H
+#define SFX_BASE_QUANTITY_H
+
+#include <stdbool.h>
+
+struct sfx_unit {
+    const char *symbol; /* as UDUNITS spells it */
+    const char *name;   /* for people */
+};
+
+/* A field or a column of a time series. */
+struct sfx_quantity {
+    const char *name;
+    const char *unit; /* as UDUNITS spells it; "1" for none */
+    const char *description;
+    bool constant; /* does not change with time */
+};
+
+/* A figure for the summary. */
+struct sfx_diagnostic {
+    const char *name;
+    double value;
+    const char *unit;
+    bool is_flag;
+};
+
+struct sfx_diagnostics {
+    struct sfx_diagnostic items[48];
+    int count;
+    const char *remark; /* a sentence that the figures need beside them, or NULL */
+};
+
+static inline void sfx_report(struct sfx_diagnostics *diagnostics, const char *name, double value,
+                              const char *unit)
+{
+    diagnostics->items[diagnostics->count++] = (struct sfx_diagnostic){name, value, unit, false};
+}
+
+static inline void sfx_report_flag(struct sfx_diagnostics *diagnostics, const char *name,
+                                   bool value)
+{
+    diagnostics->items[diagnostics->count++] = (struct sfx_diagnostic){name, value, "", true};
+}
+
+#endif

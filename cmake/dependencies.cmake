@@ -1,0 +1,36 @@
+include(CheckSymbolExists)
+
+find_package(Threads REQUIRED)
+find_package(MPI REQUIRED COMPONENTS C)
+find_package(PkgConfig REQUIRED)
+
+pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
+pkg_check_modules(images REQUIRED IMPORTED_TARGET libpng libtiff-4)
+pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
+pkg_check_modules(files REQUIRED IMPORTED_TARGET yaml-0.1 jansson>=2.13 pnetcdf)
+
+pkg_check_modules(starpu IMPORTED_TARGET starpumpi-1.4)
+if(NOT starpu_FOUND)
+    message(FATAL_ERROR "StarPU 1.4 with StarPU-MPI was not found. Add it to PKG_CONFIG_PATH, "
+                        "or let scripts/setup build one.")
+endif()
+
+if(STARFLUX_CUDA)
+    set(CMAKE_REQUIRED_INCLUDES ${starpu_INCLUDE_DIRS})
+    check_symbol_exists(STARPU_USE_CUDA starpu_config.h starpu_has_cuda)
+    if(NOT starpu_has_cuda)
+        unset(starpu_has_cuda CACHE)
+        message(FATAL_ERROR "The StarPU in ${starpu_PREFIX} was built without CUDA. "
+                            "Use another, or let scripts/setup --cuda build one.")
+    endif()
+    # Machine code for Ampere and Hopper; later GPUs compile Hopper's intermediate code.
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+        set(CMAKE_CUDA_ARCHITECTURES 80-real 90)
+    endif()
+    set(CMAKE_CUDA_STANDARD 17)
+    set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
+    enable_language(CUDA)
+    find_package(CUDAToolkit 11.7 REQUIRED)
+    target_link_libraries(PkgConfig::starpu INTERFACE CUDA::cudart)
+    target_compile_definitions(PkgConfig::starpu INTERFACE SFX_HAVE_CUDA)
+endif()

@@ -1,0 +1,243 @@
+/* A pass on a GPU. A thread climbs one column of words through one band of rows, with all the steps
+ * of the pass pipelined in its registers. Neighbouring columns are neighbouring lanes; the
+ * outermost lanes of a warp, and the rows just beyond a band, are computed twice. */
+#include <utility>
+
+#include "codelets/lattice_gas/collide.h"
+#include "codelets/lattice_gas/step.h"
+#include "codelets/launch.cuh"
+
+enum {
+    THREADS = 128,
+    SCHEDULERS = 4 /* per multiprocessor */
+};
+
+struct sweep {
+    sfx_lg_work work; /* from the state to the scratch */
+    sfx_lg_pass pass;
+    int first_row, end_row;
+    int band_rows;
+    int columns, items; /* an item is a column of a band */
+    int halo_lanes;
+};
+
+/* What a step remembers of the rows below the one that has just reached it. */
+struct stage {
+    uint32_t level[SFX_LG_CHANNELS]; /* the row that it will update next */
+    uint32_t rising[2];              /* channels 1 and 2 of the row below that */
+    uint32_t solid;
+};
+
+/* Multiplications stand in for shifts by a word's width, to spare the logic units. */
+struct seam {
+    uint32_t last_site; /* the bit of the word's last site */
+    uint32_t lift;      /* moves that bit to bit 31 */
+};
+
+static __device__ uint32_t gather(uint32_t bits, int offset, seam seam)
+{
+    if (offset < 0)
+        return __funnelshift_l(__shfl_up_sync(~0U, bits * seam.lift, 1), bits, 1);
+    if (offset > 0)
+        return sfx_select(seam.last_site, __shfl_down_sync(~0U, bits, 1) * seam.last_site,
+                          bits >> 1);
+    return bits;
+}
+
+/* Takes in a row, and returns the unshifted sources of the row below it. */
+static __device__ sfx_lg_word advance(stage &stage, const sfx_lg_word &above)
+{
+    sfx_lg_word word = {{stage.level[0], stage.rising[0], stage.rising[1], stage.level[3],
+                         above.n[4], above.n[5], stage.level[SFX_LG_REST]},
+                        stage.solid};
+    stage.rising[0] = stage.level[1];
+    stage.rising[1] = stage.level[2];
+    memcpy(stage.level, above.n, sizeof stage.level);
+    stage.solid = above.solid;
+    return word;
+}
+
+struct driven_word {
+    uint32_t n[SFX_LG_CHANNELS];
+    sfx_lg_momentum supplied;
+};
+
+/* Rare and long: one copy serves every step of the pipeline. */
+template <sfx_lg_model Model>
+static __device__ __noinline__ driven_word drive(const sfx_lg_work *work, sfx_lg_word word)
+{
+    driven_word result;
+    result.supplied = sfx_lg_drive_word(Model, &work->sites.lattice, work->drive, &word);
+    memcpy(result.n, word.n, sizeof result.n);
+    return result;
+}
+
+template <sfx_lg_model Model>
+static __device__ sfx_lg_word load(const sfx_lg_sites &sites, int row, int column)
+{
+    row = min(max(row, -sites.tile.ghost_y), sites.tile.rows + sites.tile.ghost_y - 1);
+    const uint32_t *n = sites.state + sfx_tile_index(&sites.tile, row, 0, column);
+    sfx_lg_word word = {{}, __ldg(sfx_lg_solid_at(&sites, row, column))};
+    SFX_UNROLL
+    for (int channel = 0; channel < SFX_LG_CHANNELS; channel++) {
+        if (sfx_lg_has_channel(Model, channel))
+            word.n[channel] = __ldg(n + channel * sites.tile.pitch);
+    }
+    return word;
+}
+
+static __device__ void store(const sfx_lg_work &work, const sfx_lg_word &word, int row, int column,
+                             uint32_t used_bits)
+{
+    uint32_t *n = work.scratch + sfx_tile_index(&work.sites.tile, row, 0, column);
+    SFX_UNROLL
+    for (int channel = 0; channel < SFX_LG_CHANNELS; channel++)
+        n[channel * work.sites.tile.pitch] = word.n[channel] & used_bits;
+}
+
+static __device__ void add_supplied(double *total, sfx_lg_momentum supplied)
+{
+    supplied = {sfx_warp_sum(supplied.x), sfx_warp_sum(supplied.y)};
+    if (threadIdx.x % SFX_WARP == 0 && (supplied.x || supplied.y)) {
+        atomicAdd(total, supplied.x);
+        atomicAdd(total + 1, supplied.y);
+    }
+}
+
+template <sfx_lg_model Model, bool Driven>
+static __global__ void __launch_bounds__(THREADS, 4) climb(const __grid_constant__ sweep sweep)
+{
+    const sfx_lg_lattice &lattice = sweep.work.sites.lattice;
+    const sfx_tile &tile = sweep.work.sites.tile;
+    const int steps = sweep.pass.steps;
+
+    int lane = threadIdx.x % SFX_WARP - sweep.halo_lanes;
+    int useful_lanes = SFX_WARP - 2 * sweep.halo_lanes;
+    int item = (int)(sfx_item() / SFX_WARP) * useful_lanes + lane;
+    bool stores = lane >= 0 && lane < useful_lanes && item < sweep.items;
+    item = min(max(item, 0), sweep.items - 1);
+    const int column = item % sweep.columns - tile.ghost_x;
+    const int first = sweep.first_row + item / sweep.columns * sweep.band_rows;
+    const int end = stores ? min(first + sweep.band_rows, sweep.end_row) : first;
+    const int own_end = column >= 0 && column < tile.columns ? min(end, tile.rows) : first;
+
+    const int index = sfx_wrap(tile.x0 + column, lattice.words);
+    const int last_bit = sfx_lg_last_bit(&lattice, index);
+    const seam seam = {1U << last_bit, 0x80000000U >> last_bit};
+    const uint32_t kick_odds = Driven ? sweep.work.drive->kick_odds[SFX_LG_WORD] : 0;
+    const int frame_from_row = sfx_lg_holds_frame(&lattice, index) ? 0 : lattice.height;
+
+    stage stages[SFX_LG_LONGEST_PASS] = {};
+    sfx_lg_momentum supplied = {0, 0};
+    int front = first - steps;
+    unsigned global_front = sfx_wrap(tile.y0 + front, lattice.torus_height);
+    sfx_lg_word next = load<Model>(sweep.work.sites, front, column);
+    for (int pair = 0; pair < sweep.band_rows / 2 + steps; pair++) {
+        const int ready = min(pair, steps); /* a step has work once two rows have reached it */
+        SFX_UNROLL
+        for (int parity = 0; parity < 2; parity++, front++) {
+            sfx_lg_word word = next;
+            next = load<Model>(sweep.work.sites, front + 1, column);
+            unsigned row = global_front;
+            global_front = global_front + 1 < lattice.torus_height ? global_front + 1 : 0;
+            SFX_UNROLL
+            for (int step = 0; step < SFX_LG_LONGEST_PASS; step++) {
+                sfx_lg_word sources = advance(stages[step], word);
+                if (step >= ready)
+                    break;
+                word = sources;
+                row = min(row - 1, row + lattice.torus_height - 1); /* wraps below row 0 */
+                bool odd = (parity + step + 1) % 2;
+                SFX_UNROLL
+                for (int channel = 0; channel < SFX_LG_MOVING; channel++)
+                    word.n[channel] =
+                        gather(word.n[channel], sfx_lg_source_column(Model, channel, odd), seam);
+                word.chirality = sfx_random32(sweep.pass.keys[step], row * lattice.words + index);
+                sfx_lg_collide(Model, word.n, word.solid, word.chirality);
+                if (Driven && __builtin_expect(sfx_lg_kick_lot(word.chirality) < kick_odds ||
+                                                   (int)row >= frame_from_row,
+                                               0)) {
+                    word.row = row;
+                    word.index = index;
+                    driven_word driven = drive<Model>(&sweep.work, word);
+                    memcpy(word.n, driven.n, sizeof word.n);
+                    if (front - step > max(first, 0) && front - step <= own_end)
+                        supplied = {supplied.x + driven.supplied.x, supplied.y + driven.supplied.y};
+                }
+            }
+            if (front - steps >= first && front - steps < end)
+                store(sweep.work, word, front - steps, column, 2 * seam.last_site - 1);
+        }
+    }
+    if (Driven)
+        add_supplied(sweep.work.supplied, supplied);
+}
+
+struct shape {
+    int longest_pass;
+    int warps; /* to divide the tile among */
+};
+
+/* Short bands and long passes waste work; few warps and short passes leave the GPU waiting. */
+static shape choose_shape(const sfx_tile &tile)
+{
+    int schedulers = SCHEDULERS * sfx_cuda_multiprocessors();
+    double rows_each = (double)tile.columns * tile.rows / SFX_WARP / schedulers;
+    if (getenv("K"))
+        return {atoi(getenv("K")), atoi(getenv("W")) * schedulers};
+    if (rows_each < 16)
+        return {4, schedulers};
+    if (rows_each < 128)
+        return {SFX_LG_LONGEST_PASS, 2 * schedulers};
+    return {SFX_LG_LONGEST_PASS, 4 * (int)ceil(rows_each / 1024) * schedulers};
+}
+
+static sweep plan_sweep(const sfx_lg_work &work, const sfx_lg_pass &pass, int warps)
+{
+    const sfx_lg_lattice &lattice = work.sites.lattice;
+    const sfx_tile &tile = work.sites.tile;
+    sweep sweep = {work, pass};
+    /* Every band starts to read at an even row, so that the compiler knows each row's parity. */
+    sweep.first_row = -pass.margin - (tile.y0 + pass.margin + pass.steps) % 2;
+    sweep.end_row = tile.rows + pass.margin;
+    sweep.columns = tile.columns + 2 * tile.ghost_x;
+    sweep.halo_lanes = sfx_lg_last_bit(&lattice, lattice.words - 1) + 1 < pass.steps ? 2 : 1;
+    int rows = sweep.end_row - sweep.first_row;
+    int bands = max(warps * (SFX_WARP - 2 * sweep.halo_lanes) / sweep.columns, 1);
+    sweep.band_rows = SFX_ROUND_UP(SFX_CEIL_DIV(rows, bands), 2);
+    sweep.items = SFX_CEIL_DIV(rows, sweep.band_rows) * sweep.columns;
+    return sweep;
+}
+
+static void launch_pass(const sweep &sweep)
+{
+    static void (*const kernels[][2])(struct sweep) = {
+        {climb<SFX_HPP, false>, climb<SFX_HPP, true>},
+        {climb<SFX_FHP1, false>, climb<SFX_FHP1, true>},
+        {climb<SFX_FHP2, false>, climb<SFX_FHP2, true>},
+        {climb<SFX_FHP3, false>, climb<SFX_FHP3, true>},
+    };
+    int warps = SFX_CEIL_DIV(sweep.items, SFX_WARP - 2 * sweep.halo_lanes);
+    sfx_launch(kernels[sweep.work.sites.lattice.model][sweep.work.drive != NULL],
+               SFX_CEIL_DIV(warps, THREADS / SFX_WARP), THREADS, sweep);
+}
+
+void sfx_lg_step_cuda(void *buffers[], void *arguments)
+{
+    auto *a = (sfx_lg_step_arguments *)arguments;
+    sfx_lg_work work = sfx_lg_work_of(a, buffers);
+    const sfx_tile &tile = work.sites.tile;
+    shape shape = choose_shape(tile);
+    for (sfx_lg_pass pass = {}; sfx_lg_next_pass(a, shape.longest_pass, &pass);) {
+        if (pass.starts_round)
+            sfx_copy_cuda(sfx_ghost_copies(&a->edges, &tile, work.sites.state, buffers));
+        launch_pass(plan_sweep(work, pass, shape.warps));
+        std::swap(work.sites.state, work.scratch);
+        if (pass.ends_in_sample)
+            sfx_lg_count_cuda(&work.sites, &a->sums);
+    }
+    if (work.sites.state != a->sites.state)
+        sfx_cuda_check(cudaMemcpyAsync(a->sites.state, work.sites.state, sfx_tile_bytes(&tile),
+                                       cudaMemcpyDeviceToDevice, starpu_cuda_get_local_stream()));
+    sfx_copy_cuda(sfx_edge_copies(&a->edges, &tile, a->sites.state, buffers));
+}

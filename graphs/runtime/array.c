@@ -1,0 +1,167 @@
+#include "graphs/runtime/array.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "graphs/runtime/runtime.h"
+
+static int item_start(const struct sfx_tiling_axis *axis, int index, int cells_per_item, int items)
+{
+    return index == axis->tiles ? items : sfx_tiling_start(axis, index) / cells_per_item;
+}
+
+struct sfx_tile sfx_array_tile(const struct sfx_tiling *tiling, const struct sfx_array_shape *shape,
+                               int number)
+{
+    const struct sfx_tiling_axis *x = &tiling->axis[0];
+    const struct sfx_tiling_axis *y = &tiling->axis[1];
+    int i = number % x->tiles;
+    int j = number / x->tiles;
+    struct sfx_tile tile = {
+        .x0 = item_start(x, i, shape->cells_per_item[0], shape->columns),
+        .y0 = item_start(y, j, shape->cells_per_item[1], shape->rows),
+        .planes = shape->planes,
+        .ghost_x = shape->ghost_x,
+        .ghost_y = shape->ghost_y,
+        .item_size = shape->item_size,
+    };
+    tile.columns = item_start(x, i + 1, shape->cells_per_item[0], shape->columns) - tile.x0;
+    tile.rows = item_start(y, j + 1, shape->cells_per_item[1], shape->rows) - tile.y0;
+    int alignment = SFX_MAX(shape->alignment, 1);
+    tile.pitch = SFX_ROUND_UP(tile.columns + 2 * tile.ghost_x, alignment);
+    return tile;
+}
+
+double sfx_array_bytes(const struct sfx_tiling *tiling, const struct sfx_array_shape *shape)
+{
+    double bytes = 0;
+    FOR_EACH_TILE (tile, tiling) {
+        struct sfx_tile place = sfx_array_tile(tiling, shape, tiling->first + tile);
+        bytes += (double)sfx_tile_bytes(&place);
+    }
+    return bytes;
+}
+
+void sfx_array_create(struct sfx_array *array, const struct sfx_tiling *tiling)
+{
+    array->tiling = tiling;
+    array->tiles = sfx_alloc(tiling->local, sizeof *array->tiles);
+    array->handles = sfx_alloc(tiling->local, sizeof(starpu_data_handle_t));
+    FOR_EACH_TILE (tile, tiling) {
+        array->tiles[tile] = sfx_array_tile(tiling, &array->shape, tiling->first + tile);
+        array->handles[tile] = sfx_handle_create(sfx_tile_bytes(&array->tiles[tile]));
+    }
+}
+
+void sfx_array_destroy(struct sfx_array *array)
+{
+    if (!array->tiling)
+        return;
+    FOR_EACH_TILE (tile, array->tiling)
+        sfx_handle_destroy(array->handles[tile]);
+    free(array->handles);
+    free(array->tiles);
+    *array = (struct sfx_array){0};
+}
+
+void sfx_array_submit_zero(struct sfx_array *array)
+{
+    FOR_EACH_TILE (tile, array->tiling)
+        sfx_submit_zero(array->handles[tile]);
+}
+
+void **sfx_array_acquire(struct sfx_array *array, enum starpu_data_access_mode mode)
+{
+    void **cells = sfx_alloc(array->tiling->local, sizeof(void *));
+    FOR_EACH_TILE (tile, array->tiling)
+        cells[tile] = sfx_handle_acquire(array->handles[tile], mode);
+    return cells;
+}
+
+void sfx_array_release(struct sfx_array *array, void **cells)
+{
+    FOR_EACH_TILE (tile, array->tiling)
+        starpu_data_release(array->handles[tile]);
+    free(cells);
+}
+
+struct visitor {
+    struct sfx_array *array;
+    void **cells;
+    int ghost_rows;
+    int (*visit)(void *context, struct sfx_rows rows);
+    void *context;
+};
+
+/* Each part takes a run of whole tiles, or a band of each tile where there are few. */
+static int visit_part(void *argument, int part, int parts)
+{
+    const struct visitor *visitor = argument;
+    int tiles = visitor->array->tiling->local;
+    int bands = tiles % parts == 0 ? 1 : parts;
+    int64_t pieces = (int64_t)tiles * bands;
+    for (int64_t piece = pieces * part / parts; piece < pieces * (part + 1) / parts; piece++) {
+        int tile = (int)(piece / bands);
+        int64_t band = piece % bands;
+        const struct sfx_tile *place = &visitor->array->tiles[tile];
+        int count = place->rows + 2 * visitor->ghost_rows;
+        struct sfx_rows rows = {tile, place, visitor->cells[tile],
+                                (int)(count * band / bands) - visitor->ghost_rows,
+                                (int)(count * (band + 1) / bands) - visitor->ghost_rows};
+        if (rows.begin < rows.end)
+            SFX_TRY(visitor->visit(visitor->context, rows));
+    }
+    return SFX_OK;
+}
+
+int sfx_array_visit(struct sfx_array *array, enum starpu_data_access_mode mode,
+                    int (*visit)(void *context, struct sfx_rows rows), void *context)
+{
+    struct visitor visitor = {array, sfx_array_acquire(array, mode),
+                              mode == STARPU_W ? array->shape.ghost_y : 0, visit, context};
+    int status = sfx_runtime_on_host(visit_part, &visitor);
+    sfx_array_release(array, visitor.cells);
+    return status;
+}
+
+uint64_t sfx_array_hash_line(const struct sfx_array *array, const struct sfx_tile *place, int row,
+                             int plane, const void *line)
+{
+    const struct sfx_array_shape *shape = &array->shape;
+    uint64_t words = shape->item_size / sizeof(uint32_t);
+    uint64_t first = ((uint64_t)plane * shape->rows + place->y0 + row) * shape->columns + place->x0;
+    return sfx_hash_words(0, first * words, line, place->columns * words);
+}
+
+struct hasher {
+    const struct sfx_array *array;
+    _Atomic uint64_t sum;
+};
+
+static int hash_rows(void *context, struct sfx_rows rows)
+{
+    struct hasher *hasher = context;
+    const struct sfx_tile *place = rows.place;
+    uint64_t sum = 0;
+    for (int row = rows.begin; row < rows.end; row++) {
+        for (int plane = 0; plane < place->planes; plane++) {
+            const char *line =
+                (const char *)rows.cells + sfx_tile_index(place, row, plane, 0) * place->item_size;
+            sum += sfx_array_hash_line(hasher->array, place, row, plane, line);
+        }
+    }
+    hasher->sum += sum;
+    return SFX_OK;
+}
+
+uint64_t sfx_array_hash(struct sfx_array *array)
+{
+    struct hasher hasher = {.array = array};
+    sfx_array_visit(array, STARPU_R, hash_rows, &hasher);
+    uint64_t sum = hasher.sum;
+    MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
+    return sum;
+}

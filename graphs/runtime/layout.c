@@ -1,0 +1,111 @@
+#include "graphs/runtime/layout.h"
+
+#include <math.h>
+#include <starpu.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/error.h"
+#include "graphs/runtime/ranks.h"
+
+/* A run that the cores finish sooner than this is not worth waking a GPU for. */
+static const double gpu_worthwhile_seconds = 0.25;
+/* From this many cores on, a rank leaves one to its MPI thread. */
+static const int cores_to_spare_one = 8;
+
+static int variable_or(const char *name, int fallback)
+{
+    const char *text = getenv(name);
+    return text && *text ? (int)strtol(text, NULL, 10) : fallback;
+}
+
+/* StarPU would run lws in place of a name that it does not know. */
+static int find_scheduler(const char *name, const char **found)
+{
+    char known[SFX_MESSAGE_SIZE] = "";
+    size_t length = 0;
+    for (struct starpu_sched_policy **policy = starpu_sched_get_predefined_policies(); *policy;
+         policy++) {
+        *found = (*policy)->policy_name;
+        if (strcasecmp(*found, name) == 0)
+            return SFX_OK;
+        length +=
+            snprintf(known + length, sizeof known - length, "%s%s", length ? ", " : "", *found);
+    }
+    return sfx_fail(SFX_BAD_INPUT, "unknown scheduler '%s'; StarPU has %s", name, known);
+}
+
+static int choose_gpus(const struct sfx_layout_request *request, double core_seconds,
+                       struct sfx_layout *layout)
+{
+    int cores = layout->machine.cores;
+    MPI_Allreduce(MPI_IN_PLACE, &cores, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    int limit = variable_or("STARPU_NCUDA", -1);
+    bool unwanted = limit == 0 || (limit < 0 && core_seconds / cores < gpu_worthwhile_seconds);
+    if (request->device == SFX_DEVICE_CPU || (request->device == SFX_DEVICE_AUTO && unwanted))
+        return SFX_OK;
+    sfx_gpus_find(&layout->machine, &layout->gpus);
+    layout->cuda_workers = limit > 0 ? SFX_MIN(limit, layout->gpus.count) : layout->gpus.count;
+    if (request->device != SFX_DEVICE_CUDA || layout->cuda_workers > 0)
+        return SFX_OK;
+#ifdef SFX_HAVE_CUDA
+    return sfx_fail(SFX_BAD_INPUT, "--device cuda: no GPU was found; use --device cpu or auto");
+#else
+    return sfx_fail(SFX_BAD_INPUT, "--device cuda: this build has no CUDA; use --device cpu, or "
+                                   "rebuild with scripts/setup --cuda");
+#endif
+}
+
+static int choose_cpu_workers(const struct sfx_layout_request *request,
+                              const struct sfx_layout *layout)
+{
+    if (layout->cuda_workers > 0 && request->device != SFX_DEVICE_ALL)
+        return 0;
+    int cores = layout->machine.cores;
+    bool spare_one =
+        (sfx_rank_count() > 1 || layout->cuda_workers > 0) && cores >= cores_to_spare_one;
+    int workers = variable_or(
+        "STARPU_NCPU", variable_or("STARPU_NCPUS", cores - layout->cuda_workers - spare_one));
+    if (request->workers > 0)
+        workers = request->workers;
+    return SFX_MIN(SFX_MAX(workers, 1), STARPU_MAXCPUS);
+}
+
+int sfx_layout_choose(const struct sfx_layout_request *request, double core_seconds,
+                      struct sfx_layout *layout)
+{
+    *layout = (struct sfx_layout){.tiles = request->tiles, .fits_on_gpus = true};
+    sfx_machine_claim(&layout->machine);
+    SFX_TRY(sfx_agree(choose_gpus(request, core_seconds, layout)));
+    layout->cpu_workers = choose_cpu_workers(request, layout);
+
+    int workers[2] = {layout->cpu_workers, layout->cuda_workers};
+    MPI_Allreduce(MPI_IN_PLACE, workers, 2, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    layout->all_cpu_workers = workers[0];
+    layout->all_cuda_workers = workers[1];
+
+    const char *name = request->scheduler ? request->scheduler : getenv("STARPU_SCHED");
+    if (!name || !*name)
+        name = layout->all_cuda_workers > 0 ? "dmdar" : "lws";
+    return sfx_agree(find_scheduler(name, &layout->scheduler));
+}
+
+int sfx_layout_tiles(const struct sfx_layout *layout, double core_seconds)
+{
+    const double shortest_task = 100e-6; /* below this, more workers gain nothing */
+    const double roomy_task = 4e-3;      /* above this, spare tiles to balance with are free */
+    const int most_per_worker = 4;
+    if (layout->tiles > 0)
+        return layout->tiles;
+    if (layout->all_cpu_workers == 0)
+        return layout->all_cuda_workers;
+    int ranks = sfx_rank_count();
+    int workers = SFX_CEIL_DIV(layout->all_cpu_workers + layout->all_cuda_workers, ranks);
+    double rank_seconds = core_seconds / ranks;
+    if (workers == 1 || rank_seconds < workers * shortest_task)
+        return ranks * (int)fmax(1, fmin(workers, rank_seconds / shortest_task));
+    return ranks * workers *
+           (int)fmax(1, fmin(most_per_worker, rank_seconds / workers / roomy_task));
+}

@@ -1,0 +1,158 @@
+#include "graphs/runtime/runtime.h"
+
+#include <starpu_mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/parallel.h"
+#include "graphs/runtime/models.h"
+#include "graphs/runtime/ranks.h"
+#include "graphs/runtime/submit.h"
+
+static const struct sfx_layout *running;
+static MPI_Comm task_communicator;
+
+enum precedence {
+    BELOW_USER,
+    ABOVE_USER
+};
+
+static void set_variable(const char *name, long value, enum precedence precedence)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%ld", value);
+    setenv(name, text, precedence == ABOVE_USER);
+}
+
+static void configure_gpus(const struct sfx_layout *layout)
+{
+    if (layout->cuda_workers == 0) {
+        /* StarPU would otherwise wake and calibrate GPUs that the run leaves alone. */
+        setenv("CUDA_VISIBLE_DEVICES", "", 1);
+        return;
+    }
+    char ids[4 * SFX_MOST_GPUS] = "";
+    for (int i = 0; i < layout->cuda_workers; i++)
+        snprintf(ids + strlen(ids), sizeof ids - strlen(ids), "%d ", layout->gpus.ids[i]);
+    setenv("STARPU_WORKERS_CUDAID", ids, 0);
+    set_variable("STARPU_LIMIT_CUDA_MEM", (long)(layout->gpus.memory / (1 << 20)), BELOW_USER);
+    if (layout->fits_on_gpus) {
+        /* Writing tiles back to the host, in case they must be evicted, costs a factor of five. */
+        set_variable("STARPU_MINIMUM_CLEAN_BUFFERS", 0, BELOW_USER);
+        set_variable("STARPU_TARGET_CLEAN_BUFFERS", 0, BELOW_USER);
+    }
+}
+
+/* Variables override starpu_conf, so everything goes through them. */
+static void configure(const struct sfx_layout *layout)
+{
+    setenv("STARPU_SCHED", layout->scheduler, 1);
+    unsetenv("STARPU_NCPUS");
+    set_variable("STARPU_NCPU", layout->cpu_workers, ABOVE_USER);
+    set_variable("STARPU_NCUDA", layout->cuda_workers, ABOVE_USER);
+    set_variable("STARPU_NOPENCL", 0, ABOVE_USER);
+    set_variable("STARPU_CATCH_SIGNALS", 0, ABOVE_USER);
+    set_variable("STARPU_SILENT", 1, BELOW_USER);
+    /* With each rank submitting only its own tasks, the cache would serve stale halos. */
+    set_variable("STARPU_MPI_CACHE", 0, ABOVE_USER);
+    /* A limit on pending sends can deadlock ranks that have many neighbours. */
+    set_variable("STARPU_MPI_NDETACHED_SEND", 0, BELOW_USER);
+    if (!getenv("STARPU_WORKERS_CPUID") && !getenv("STARPU_WORKERS_COREID")) {
+        set_variable("STARPU_WORKERS_NOBIND", 1, ABOVE_USER);
+        set_variable("STARPU_MPI_NOBIND", 1, BELOW_USER);
+    }
+    configure_gpus(layout);
+}
+
+static void pin_worker(void *unused)
+{
+    (void)unused;
+    sched_setaffinity(0, sizeof(cpu_set_t), &running->machine.core_sets[starpu_worker_get_id()]);
+}
+
+/* Fewer workers than cores are left to the kernel, so that runs side by side do not collide. */
+static bool should_pin(const struct sfx_layout *layout)
+{
+    int spare = layout->machine.cores - layout->cpu_workers - layout->cuda_workers;
+    bool fills_share = spare == 0 || (spare == 1 && sfx_rank_count() > 1);
+    return layout->machine.exclusive && fills_share && getenv("STARPU_WORKERS_NOBIND");
+}
+
+/* Idle workers spin. The submitting, writing and MPI threads share their cores. */
+static unsigned yield_core(void *unused)
+{
+    (void)unused;
+    sched_yield();
+    return 1;
+}
+
+static int start_starpu(const struct sfx_layout *layout)
+{
+    configure(layout);
+    SFX_TRY(sfx_models_open(layout->cuda_workers > 0 ? layout->gpus.visible : 0));
+    int error = starpu_init(NULL);
+    sfx_models_calibrated();
+    if (error != 0)
+        return sfx_fail(SFX_FAILED, "StarPU did not start: %s", strerror(-error));
+    return SFX_OK;
+}
+
+int sfx_runtime_start(const struct sfx_layout *layout)
+{
+    running = layout;
+    SFX_TRY(sfx_agree(start_starpu(layout)));
+    starpu_malloc_set_align(64);
+    starpu_progression_hook_register(yield_core, NULL);
+    if (should_pin(layout))
+        starpu_execute_on_each_worker(pin_worker, NULL, STARPU_CPU | STARPU_CUDA);
+    if (sfx_rank_count() > 1) {
+        MPI_Comm_dup(MPI_COMM_WORLD, &task_communicator);
+        if (starpu_mpi_init_comm(NULL, NULL, 0, task_communicator) != 0)
+            sfx_fatal("StarPU-MPI did not start");
+    }
+    sfx_submit_start(task_communicator);
+    return SFX_OK;
+}
+
+void sfx_runtime_wait(void)
+{
+    starpu_task_wait_for_all();
+    if (sfx_rank_count() > 1)
+        starpu_mpi_wait_for_all(task_communicator);
+}
+
+void sfx_runtime_stop(void)
+{
+    sfx_runtime_wait();
+    if (sfx_rank_count() > 1) {
+        starpu_mpi_shutdown_comm(task_communicator);
+        MPI_Comm_free(&task_communicator);
+    }
+    starpu_shutdown();
+    sfx_models_close();
+}
+
+int sfx_runtime_on_host(int (*work)(void *context, int part, int parts), void *context)
+{
+    starpu_pause();
+    int status = sfx_parallel(running->machine.cores, work, context);
+    starpu_resume();
+    return status;
+}
+
+const char *sfx_runtime_scheduler(void)
+{
+    return starpu_sched_ctx_get_sched_policy(0)->policy_name;
+}
+
+double sfx_runtime_gpu_bytes(void)
+{
+    double bytes = 0;
+    for (unsigned node = 0; node < starpu_memory_nodes_get_count(); node++) {
+        if (starpu_node_get_kind(node) == STARPU_CUDA_RAM)
+            bytes += (double)starpu_memory_get_used(node);
+    }
+    return bytes;
+}

@@ -1,0 +1,144 @@
+#include "graphs/runtime/submit.h"
+
+#include <starpu_mpi.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "codelets/grid/combine.h"
+
+enum {
+    ROUNDS_IN_FLIGHT = 4,
+    GRAIN = 64 /* bytes per vector element; StarPU counts elements in 32 bits */
+};
+
+/* Beside a GPU, no core is given a task that takes longer. */
+static const double longest_core_task = 0.02;
+/* Shorter tasks are glue between stages, and go first. */
+static const double glue_seconds = 20e-6;
+
+static MPI_Comm messages;
+static int64_t next_tag;
+static unsigned round_sizes[ROUNDS_IN_FLIGHT];
+static int round_index;
+static atomic_llong tasks_run[STARPU_NARCH];
+
+void sfx_submit_start(MPI_Comm communicator)
+{
+    messages = communicator;
+}
+
+starpu_data_handle_t sfx_handle_create(size_t bytes)
+{
+    starpu_data_handle_t handle;
+    starpu_vector_data_register(&handle, -1, 0, SFX_CEIL_DIV(bytes, GRAIN), GRAIN);
+    return handle;
+}
+
+void sfx_handle_destroy(starpu_data_handle_t handle)
+{
+    if (handle)
+        starpu_data_unregister_submit(handle);
+}
+
+void *sfx_handle_acquire(starpu_data_handle_t handle, enum starpu_data_access_mode mode)
+{
+    if (starpu_data_acquire(handle, mode) != 0)
+        sfx_fatal("StarPU could not bring data to the host");
+    return starpu_data_handle_to_pointer(handle, STARPU_MAIN_RAM);
+}
+
+int sfx_use(struct sfx_buffers *buffers, starpu_data_handle_t handle,
+            enum starpu_data_access_mode mode)
+{
+    if (!handle)
+        return SFX_NO_BUFFER;
+    int index = 0;
+    while (index < buffers->count && buffers->items[index].handle != handle)
+        index++;
+    if (index == buffers->count)
+        buffers->items[buffers->count++] = (struct starpu_data_descr){handle, STARPU_NONE};
+    buffers->items[index].mode |= mode;
+    return index;
+}
+
+static void count_task(void *unused)
+{
+    (void)unused;
+    tasks_run[starpu_worker_get_type(starpu_worker_get_id())]++;
+}
+
+static void attach_buffers(struct starpu_task *task, const struct sfx_buffers *buffers)
+{
+    task->nbuffers = buffers->count;
+    if (buffers->count > STARPU_NMAXBUFS) {
+        task->dyn_handles = sfx_alloc(buffers->count, sizeof(starpu_data_handle_t));
+        task->dyn_modes = sfx_alloc(buffers->count, sizeof *task->dyn_modes);
+    }
+    for (int i = 0; i < buffers->count; i++) {
+        STARPU_TASK_SET_HANDLE(task, buffers->items[i].handle, i);
+        STARPU_TASK_SET_MODE(task, buffers->items[i].mode, i);
+    }
+}
+
+void sfx_submit(struct starpu_codelet *codelet, const struct sfx_buffers *buffers,
+                const void *arguments, size_t size, double core_seconds)
+{
+    struct starpu_task *task = starpu_task_create();
+    task->cl = codelet;
+    attach_buffers(task, buffers);
+    if (size > 0) {
+        task->cl_arg = memcpy(sfx_alloc(1, size), arguments, size);
+        task->cl_arg_size = size;
+        task->cl_arg_free = 1;
+    }
+    task->flops = 1e9 * core_seconds;
+    task->priority = core_seconds < glue_seconds;
+    task->epilogue_callback_func = count_task;
+    if (core_seconds > longest_core_task && starpu_cuda_worker_get_count() > 0)
+        task->where = STARPU_CUDA;
+    if (starpu_task_submit(task) != 0)
+        sfx_fatal("no worker can run the codelet %s", codelet->name);
+    round_sizes[round_index]++;
+}
+
+void sfx_submit_zero(starpu_data_handle_t handle)
+{
+    struct sfx_buffers buffers = {0};
+    sfx_use(&buffers, handle, STARPU_W);
+    sfx_submit(&sfx_zero_codelet, &buffers, NULL, 0, 1e-10 * (double)starpu_data_get_size(handle));
+}
+
+void sfx_submit_throttle(void)
+{
+    unsigned recent = 0;
+    for (int i = 0; i < ROUNDS_IN_FLIGHT; i++)
+        recent += round_sizes[i];
+    starpu_task_wait_for_n_submitted(recent);
+    round_index = (round_index + 1) % ROUNDS_IN_FLIGHT;
+    round_sizes[round_index] = 0;
+}
+
+int64_t sfx_tags_reserve(int64_t count)
+{
+    next_tag += count;
+    return next_tag - count;
+}
+
+void sfx_submit_send(starpu_data_handle_t handle, int rank, int64_t tag)
+{
+    if (starpu_mpi_isend_detached(handle, rank, tag, messages, NULL, NULL) != 0)
+        sfx_fatal("StarPU-MPI could not send to rank %d", rank);
+}
+
+void sfx_submit_receive(starpu_data_handle_t handle, int rank, int64_t tag)
+{
+    if (starpu_mpi_irecv_detached(handle, rank, tag, messages, NULL, NULL) != 0)
+        sfx_fatal("StarPU-MPI could not receive from rank %d", rank);
+}
+
+int64_t sfx_tasks_run(enum starpu_worker_archtype kind)
+{
+    return tasks_run[kind];
+}

@@ -1,0 +1,44 @@
+/* Handles, tasks and messages: everything that a solver hands to StarPU goes through here. */
+#ifndef SFX_GRAPHS_RUNTIME_SUBMIT_H
+#define SFX_GRAPHS_RUNTIME_SUBMIT_H
+
+#include <mpi.h>
+#include <starpu.h>
+
+void sfx_submit_start(MPI_Comm communicator);
+
+/* A block of memory with no home: it exists only where a task has used it. */
+starpu_data_handle_t sfx_handle_create(size_t bytes);
+/* Frees it once the tasks submitted so far are done with it. Accepts NULL. */
+void sfx_handle_destroy(starpu_data_handle_t handle);
+/* Waits for the tasks submitted so far, and yields the host's copy until starpu_data_release. */
+void *sfx_handle_acquire(starpu_data_handle_t handle, enum starpu_data_access_mode mode);
+
+struct sfx_buffers {
+    int count;
+    struct starpu_data_descr items[32];
+};
+
+/* The index under which the codelet finds the handle; SFX_NO_BUFFER for NULL. */
+int sfx_use(struct sfx_buffers *buffers, starpu_data_handle_t handle,
+            enum starpu_data_access_mode mode);
+
+/* The arguments are copied. `core_seconds` is roughly what the task would take on a core; one that
+ * a GPU should finish is never tried on a core, not even to calibrate it. */
+void sfx_submit(struct starpu_codelet *codelet, const struct sfx_buffers *buffers,
+                const void *arguments, size_t size, double core_seconds);
+void sfx_submit_zero(starpu_data_handle_t handle);
+
+/* Call after each round of tasks: waits until only the last few rounds are unfinished, so that
+ * memory does not grow with the step count. */
+void sfx_submit_throttle(void);
+
+/* The first of `count` unused message tags. Every rank must reserve in the same order. */
+int64_t sfx_tags_reserve(int64_t count);
+void sfx_submit_send(starpu_data_handle_t handle, int rank, int64_t tag);
+void sfx_submit_receive(starpu_data_handle_t handle, int rank, int64_t tag);
+
+/* The tasks that this rank's workers of one kind have run. */
+int64_t sfx_tasks_run(enum starpu_worker_archtype kind);
+
+#endif

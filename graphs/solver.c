@@ -1,0 +1,9 @@
+#include "graphs/solver.h"
+
+#include "graphs/lattice_gas/lattice_gas.h"
+
+const struct sfx_solver_type *const sfx_solver_types[] = {
+    &sfx_lattice_gas,
+};
+
+const int sfx_solver_type_count = SFX_COUNT(sfx_solver_types);

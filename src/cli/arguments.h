@@ -1,0 +1,12 @@
+/* The command line. */
+#ifndef SFX_CLI_ARGUMENTS_H
+#define SFX_CLI_ARGUMENTS_H
+
+#include "src/run/options.h"
+
+typedef int sfx_command(const struct sfx_options *options);
+
+/* The caller frees options->overrides, also after a failure. */
+int sfx_arguments_parse(int argc, char **argv, sfx_command **command, struct sfx_options *options);
+
+#endif

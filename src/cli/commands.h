@@ -1,0 +1,11 @@
+/* The commands that run no case. Each returns the exit status. */
+#ifndef SFX_CLI_COMMANDS_H
+#define SFX_CLI_COMMANDS_H
+
+#include "src/run/options.h"
+
+int sfx_examples(const struct sfx_options *options);
+int sfx_info(const struct sfx_options *options);
+int sfx_keys(const struct sfx_options *options);
+
+#endif

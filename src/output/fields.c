@@ -1,0 +1,163 @@
+/* fields.nc */
+#include <endian.h>
+#include <fcntl.h>
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "graphs/runtime/ranks.h"
+#include "src/output/writers.h"
+
+static const struct {
+    const char *name, *bounds, *letter;
+} axes[] = {{"x", "x_bounds", "X"}, {"y", "y_bounds", "Y"}};
+
+static void define_axes(const struct sfx_grid *grid, struct sfx_nc *file)
+{
+    int ends = sfx_nc_dimension(file, "ends", 2);
+    for (int axis = 0; axis < SFX_COUNT(axes); axis++) {
+        int dimensions[2] = {sfx_nc_dimension(file, axes[axis].name, grid->cells[axis]), ends};
+        char *description =
+            sfx_format("%s of the cell centres, in %s", axes[axis].name, grid->length.name);
+        struct sfx_quantity centres = {axes[axis].name, grid->length.symbol, description};
+        int variable = sfx_nc_variable(file, &centres, NC_DOUBLE, 1, dimensions);
+        sfx_nc_text(file, variable, "axis", axes[axis].letter);
+        sfx_nc_text(file, variable, "bounds", axes[axis].bounds);
+        sfx_nc_variable(file, &(struct sfx_quantity){axes[axis].bounds}, NC_DOUBLE, 2, dimensions);
+        free(description);
+    }
+}
+
+static void write_axes(const struct sfx_grid *grid, struct sfx_nc *file)
+{
+    for (int axis = 0; axis < SFX_COUNT(axes); axis++) {
+        int cells = grid->cells[axis];
+        double *centres = sfx_alloc(cells, sizeof *centres);
+        double(*bounds)[2] = sfx_alloc(cells, sizeof *bounds);
+        for (int i = 0; i < cells; i++) {
+            centres[i] = sfx_grid_centre(grid, axis, i);
+            bounds[i][0] = grid->edges[axis][i];
+            bounds[i][1] = grid->edges[axis][i + 1];
+        }
+        sfx_nc_put(file, axes[axis].name, 0, cells, centres);
+        sfx_nc_put(file, axes[axis].bounds, 0, cells, bounds[0]);
+        free(centres);
+        free(bounds);
+    }
+}
+
+/* A restart may bring new fields, such as averages; their earlier records are filled with NaN. */
+static void define_missing_fields(const struct sfx_solver *solver, struct sfx_nc *file, bool fill)
+{
+    const char *const names[] = {"time", "y", "x"};
+    int dimensions[3] = {0};
+    for (int i = 0; i < SFX_COUNT(names); i++)
+        SFX_NC(file, ncmpi_inq_dimid(file->id, names[i], &dimensions[i]));
+    for (int i = 0; i < solver->field_count; i++) {
+        const struct sfx_quantity *field = &solver->fields[i];
+        int variable;
+        if (ncmpi_inq_varid(file->id, field->name, &variable) == NC_NOERR)
+            continue;
+        variable = sfx_nc_variable(file, field, NC_DOUBLE, SFX_COUNT(names) - field->constant,
+                                   dimensions + field->constant);
+        if (fill)
+            SFX_NC(file, ncmpi_def_var_fill(file->id, variable, 0, &(double){NAN}));
+    }
+}
+
+static int create(const struct sfx_target *target, const char *path, struct sfx_nc *file)
+{
+    const struct sfx_solver *solver = target->solver;
+    SFX_TRY(sfx_nc_create(file, target->communicator, path));
+    sfx_nc_time_axis(file, solver->description, solver->time, NC_UNLIMITED);
+    define_axes(&solver->grid, file);
+    define_missing_fields(solver, file, false);
+    SFX_NC(file, ncmpi_enddef(file->id));
+    write_axes(&solver->grid, file);
+    return sfx_nc_check(file);
+}
+
+/* A record that a killed run only began reads as step 0. */
+static void list_records(struct sfx_nc *file, int64_t last_step, struct sfx_records *records)
+{
+    int dimension = 0;
+    int variables[2] = {0};
+    MPI_Offset length = 0;
+    SFX_NC(file, ncmpi_inq_dimid(file->id, "time", &dimension));
+    SFX_NC(file, ncmpi_inq_dimlen(file->id, dimension, &length));
+    SFX_NC(file, ncmpi_inq_varid(file->id, "step", &variables[0]));
+    SFX_NC(file, ncmpi_inq_varid(file->id, "time", &variables[1]));
+    long long *steps = sfx_alloc(length, sizeof *steps);
+    double *times = sfx_alloc(length, sizeof *times);
+    SFX_NC(file, ncmpi_get_var_longlong_all(file->id, variables[0], steps));
+    SFX_NC(file, ncmpi_get_var_double_all(file->id, variables[1], times));
+    records->clocks = sfx_alloc(length, sizeof *records->clocks);
+    for (int i = 0; i < length && steps[i] <= last_step && (i == 0 || steps[i] > steps[i - 1]); i++)
+        records->clocks[records->count++] = (struct sfx_clock){steps[i], times[i]};
+    free(steps);
+    free(times);
+}
+
+/* PnetCDF cannot drop records. In a CDF-5 file their count follows the four magic bytes. */
+static int set_record_count(const char *path, int count)
+{
+    uint64_t big_endian = htobe64(count);
+    int file = open(path, O_WRONLY | O_CLOEXEC);
+    bool written =
+        file >= 0 && pwrite(file, &big_endian, sizeof big_endian, 4) == sizeof big_endian;
+    int status = written ? SFX_OK : sfx_fail_file("write", path);
+    if (file >= 0)
+        close(file);
+    return status;
+}
+
+static int reopen(const struct sfx_target *target, const char *path, int64_t last_step,
+                  struct sfx_nc *file, struct sfx_records *records)
+{
+    const struct sfx_solver *solver = target->solver;
+    int status = sfx_nc_open(file, target->communicator, path, false);
+    if (status == SFX_OK)
+        list_records(file, last_step, records);
+    if (sfx_nc_close(file, status) != SFX_OK)
+        return sfx_fail(SFX_BAD_INPUT, "%s; move it away to go on without its records",
+                        sfx_error_message());
+    status = sfx_rank() == 0 ? set_record_count(path, records->count) : SFX_OK;
+    SFX_TRY(sfx_agree_on(target->communicator, status));
+    SFX_TRY(sfx_nc_open(file, target->communicator, path, true));
+    int variable;
+    if (ncmpi_inq_varid(file->id, solver->fields[solver->field_count - 1].name, &variable)) {
+        SFX_NC(file, ncmpi_redef(file->id));
+        define_missing_fields(solver, file, true);
+        SFX_NC(file, ncmpi_enddef(file->id));
+    }
+    return sfx_nc_check(file);
+}
+
+int sfx_fields_open(const struct sfx_target *target, int64_t last_step, struct sfx_nc *file,
+                    struct sfx_records *records)
+{
+    char *path = sfx_format("%s/fields.nc", target->folder);
+    int resume = last_step >= 0 && sfx_exists(path);
+    MPI_Bcast(&resume, 1, MPI_INT, 0, target->communicator);
+    int status =
+        resume ? reopen(target, path, last_step, file, records) : create(target, path, file);
+    free(path);
+    return status;
+}
+
+int sfx_fields_append(const struct sfx_target *target, struct sfx_nc *file, int record,
+                      const struct sfx_frame *frame)
+{
+    struct sfx_solver *solver = target->solver;
+    for (int i = 0; i < solver->field_count; i++) {
+        struct sfx_nc_slab slab = {solver->fields[i].name, record, &solver->grid.snapshot,
+                                   frame->cells,           i,      1};
+        if (record == 0 || !solver->fields[i].constant)
+            sfx_nc_write_slab(file, &slab);
+    }
+    sfx_nc_put(file, "time", record, 1, &frame->clock.time);
+    sfx_nc_put(file, "step", record, 1, &(double){(double)frame->clock.step});
+    return sfx_nc_check(file);
+}

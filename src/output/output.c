@@ -1,0 +1,144 @@
+#include "src/output/output.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "graphs/runtime/ranks.h"
+#include "src/output/writers.h"
+
+struct sfx_output {
+    struct sfx_target target;
+    struct sfx_output_options options;
+    struct sfx_nc fields;
+    struct sfx_records records;
+
+    /* The job in hand. */
+    bool busy;
+    pthread_t thread;
+    struct job {
+        struct sfx_clock clock;
+        bool record, pictures;
+        struct sfx_history history; /* a copy; no values for none */
+    } job;
+    int status;
+    char *message;
+};
+
+static int write_frame(struct sfx_output *output, const struct sfx_frame *frame)
+{
+    const struct sfx_target *target = &output->target;
+    if (output->job.record) {
+        SFX_TRY(sfx_fields_append(target, &output->fields, output->records.count - 1, frame));
+        if (output->options.paraview)
+            SFX_TRY(sfx_paraview_append(target, &output->records, frame));
+    }
+    return output->job.pictures ? sfx_pictures_write(target, frame) : SFX_OK;
+}
+
+static void *run_job(void *argument)
+{
+    struct sfx_output *output = argument;
+    if (output->job.history.values) {
+        output->status = sfx_series_write(&output->target, &output->job.history);
+        free(output->job.history.values);
+    } else {
+        struct sfx_array *snapshot = &output->target.solver->grid.snapshot;
+        struct sfx_frame frame = {output->job.clock, sfx_array_acquire(snapshot, STARPU_R)};
+        output->status = write_frame(output, &frame);
+        sfx_array_release(snapshot, frame.cells);
+    }
+    if (output->status != SFX_OK)
+        output->message = sfx_format("%s", sfx_error_message());
+    return NULL;
+}
+
+static void start_job(struct sfx_output *output, struct job job)
+{
+    output->job = job;
+    output->busy = true;
+    if (pthread_create(&output->thread, NULL, run_job, output) != 0)
+        sfx_fatal("could not start a thread");
+}
+
+int sfx_output_wait(struct sfx_output *output)
+{
+    if (output->busy)
+        pthread_join(output->thread, NULL);
+    output->busy = false;
+    return output->status == SFX_OK ? SFX_OK : sfx_fail(output->status, "%s", output->message);
+}
+
+static int post_frame(struct sfx_output *output, struct sfx_clock now, bool pictures)
+{
+    struct sfx_records *records = &output->records;
+    bool record = output->options.fields &&
+                  (records->count == 0 || records->clocks[records->count - 1].step < now.step);
+    if (!record && !pictures)
+        return SFX_OK;
+    SFX_TRY(sfx_output_wait(output)); /* the job before may still be reading the snapshot */
+    if (record) {
+        records->clocks = sfx_resize(records->clocks, records->count + 1, sizeof now);
+        records->clocks[records->count++] = now;
+    }
+    struct sfx_solver *solver = output->target.solver;
+    solver->type->submit_snapshot(solver, now);
+    start_job(output, (struct job){.clock = now, .record = record, .pictures = pictures});
+    return SFX_OK;
+}
+
+int sfx_output_record(struct sfx_output *output, struct sfx_clock now)
+{
+    return post_frame(output, now, false);
+}
+
+int sfx_output_final(struct sfx_output *output, struct sfx_clock now)
+{
+    return post_frame(output, now, output->options.pictures);
+}
+
+int sfx_output_series(struct sfx_output *output, const struct sfx_history *history)
+{
+    SFX_TRY(sfx_output_wait(output));
+    struct job job = {.history = *history};
+    size_t count = (size_t)history->count * history->width;
+    job.history.values =
+        memcpy(sfx_alloc(count, sizeof(double)), history->values, count * sizeof(double));
+    start_job(output, job);
+    return SFX_OK;
+}
+
+int sfx_output_sync(struct sfx_output *output)
+{
+    SFX_TRY(sfx_output_wait(output));
+    return output->options.fields ? sfx_agree(sfx_sync_file(output->fields.path)) : SFX_OK;
+}
+
+int sfx_output_open(struct sfx_solver *solver, const char *folder,
+                    struct sfx_output_options options, int64_t resumed_step,
+                    struct sfx_output **opened)
+{
+    struct sfx_output *output = sfx_alloc(1, sizeof *output);
+    *opened = output;
+    *output = (struct sfx_output){.target = {solver, folder, MPI_COMM_NULL}, .options = options};
+    MPI_Comm_dup(MPI_COMM_WORLD, &output->target.communicator);
+    if (!options.fields)
+        return SFX_OK;
+    return sfx_fields_open(&output->target, resumed_step, &output->fields, &output->records);
+}
+
+int sfx_output_close(struct sfx_output *output, int status)
+{
+    if (status == SFX_OK)
+        status = sfx_output_wait(output);
+    else if (output->busy)
+        pthread_join(output->thread, NULL);
+    status = sfx_nc_close(&output->fields, status);
+    MPI_Comm_free(&output->target.communicator);
+    free(output->records.clocks);
+    free(output->message);
+    free(output);
+    return status;
+}

@@ -1,0 +1,34 @@
+/* The results that are written while the run goes on. A thread of their own writes them, one job at
+ * a time and in the same order on every rank, while the workers go on stepping. Every function is
+ * collective, and may report the failure of the job before. */
+#ifndef SFX_OUTPUT_OUTPUT_H
+#define SFX_OUTPUT_OUTPUT_H
+
+#include "graphs/solver.h"
+
+/* Of the ParaView file of a record, within the results folder. */
+#define SFX_PIECE_NAME "fields/%06d.vtr"
+
+struct sfx_output;
+
+struct sfx_output_options {
+    bool fields, paraview, pictures;
+};
+
+/* Keeps the records of an earlier run up to `resumed_step`; -1 for none. Sets *output always. */
+int sfx_output_open(struct sfx_solver *solver, const char *folder,
+                    struct sfx_output_options options, int64_t resumed_step,
+                    struct sfx_output **output);
+int sfx_output_close(struct sfx_output *output, int status);
+
+/* Adds the present state to the fields, unless it is there. */
+int sfx_output_record(struct sfx_output *output, struct sfx_clock now);
+/* The same, with pictures. */
+int sfx_output_final(struct sfx_output *output, struct sfx_clock now);
+int sfx_output_series(struct sfx_output *output, const struct sfx_history *history);
+
+int sfx_output_wait(struct sfx_output *output);
+/* Waits until all that was written is on the disk. */
+int sfx_output_sync(struct sfx_output *output);
+
+#endif

@@ -1,0 +1,41 @@
+/* The file formats. Each function is collective over the target's communicator. */
+#ifndef SFX_OUTPUT_WRITERS_H
+#define SFX_OUTPUT_WRITERS_H
+
+#include "graphs/solver.h"
+#include "src/output/netcdf.h"
+
+struct sfx_target {
+    struct sfx_solver *solver;
+    const char *folder;
+    MPI_Comm communicator;
+};
+
+/* The solver's snapshot, on the host. */
+struct sfx_frame {
+    struct sfx_clock clock;
+    void **cells; /* per local tile */
+};
+
+/* The moments that the field files hold. */
+struct sfx_records {
+    struct sfx_clock *clocks;
+    int count;
+};
+
+/* fields.nc. Opening keeps, and lists in `records`, those up to `last_step` of an existing file. */
+int sfx_fields_open(const struct sfx_target *target, int64_t last_step, struct sfx_nc *file,
+                    struct sfx_records *records);
+int sfx_fields_append(const struct sfx_target *target, struct sfx_nc *file, int record,
+                      const struct sfx_frame *frame);
+
+/* The last of `records` as a file in fields/, and fields.pvd for all of them. */
+int sfx_paraview_append(const struct sfx_target *target, const struct sfx_records *records,
+                        const struct sfx_frame *frame);
+
+int sfx_series_write(const struct sfx_target *target, const struct sfx_history *history);
+
+/* A PNG per view of the solver, and streamlines.vtp. */
+int sfx_pictures_write(const struct sfx_target *target, const struct sfx_frame *frame);
+
+#endif

@@ -1,0 +1,88 @@
+#include "src/run/errors.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+
+#include "graphs/runtime/ranks.h"
+
+struct norms {
+    double error, exact, volume; /* integrals: of two squares, and of 1 */
+    double largest;
+};
+
+struct comparison {
+    const struct sfx_grid *grid;
+    const struct sfx_formula *formula;
+    int field;
+    double time;
+    pthread_mutex_t lock;
+    struct norms norms;
+};
+
+static int compare_row(const struct comparison *comparison, struct sfx_evaluator *evaluator,
+                       struct sfx_rows rows, int row, struct norms *norms)
+{
+    const struct sfx_grid *grid = comparison->grid;
+    const double *values =
+        (double *)rows.cells + sfx_tile_index(rows.place, row, comparison->field, 0);
+    for (int column = 0; column < rows.place->columns; column++) {
+        double volume;
+        struct sfx_point point =
+            sfx_grid_point(grid, rows.place->x0 + column, rows.place->y0 + row, &volume);
+        point.t = comparison->time;
+        double exact;
+        SFX_TRY(sfx_evaluate(evaluator, &point, &exact));
+        double error = values[column] - exact;
+        norms->error += volume * error * error;
+        norms->exact += volume * exact * exact;
+        norms->volume += volume;
+        norms->largest = fmax(norms->largest, fabs(error));
+    }
+    return SFX_OK;
+}
+
+static int compare_rows(void *context, struct sfx_rows rows)
+{
+    struct comparison *comparison = context;
+    struct sfx_evaluator *evaluator = sfx_evaluator_create(comparison->formula);
+    struct norms norms = {0};
+    int status = SFX_OK;
+    for (int row = rows.begin; row < rows.end && !status; row++)
+        status = compare_row(comparison, evaluator, rows, row, &norms);
+    sfx_evaluator_destroy(evaluator);
+    pthread_mutex_lock(&comparison->lock);
+    struct norms *all = &comparison->norms;
+    *all = (struct norms){all->error + norms.error, all->exact + norms.exact,
+                          all->volume + norms.volume, fmax(all->largest, norms.largest)};
+    pthread_mutex_unlock(&comparison->lock);
+    return status;
+}
+
+int sfx_errors_measure(const struct sfx_settings *settings, struct sfx_solver *solver,
+                       struct sfx_clock now, json_t *errors)
+{
+    bool have_snapshot = false;
+    for (int field = 0; field < solver->field_count; field++) {
+        struct sfx_path path;
+        snprintf(path.text, sizeof path.text, "exact.%s", solver->fields[field].name);
+        if (!sfx_has(settings, path.text))
+            continue;
+        if (!have_snapshot)
+            solver->type->submit_snapshot(solver, now);
+        have_snapshot = true;
+        struct comparison comparison = {&solver->grid, sfx_field(settings, path.text), field,
+                                        now.time, PTHREAD_MUTEX_INITIALIZER};
+        SFX_TRY(sfx_agree(
+            sfx_array_visit(&solver->grid.snapshot, STARPU_R, compare_rows, &comparison)));
+        struct norms own = comparison.norms;
+        double sums[] = {own.error, own.exact, own.volume};
+        MPI_Allreduce(MPI_IN_PLACE, sums, SFX_COUNT(sums), MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+        MPI_Allreduce(MPI_IN_PLACE, &own.largest, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+        double l2 = sqrt(sums[0] / (sums[1] > 0 ? sums[1] : sums[2]));
+        json_object_set_new(errors, solver->fields[field].name,
+                            json_pack("{so? so?}", "l2", json_real(l2), "max",
+                                      json_real(isnan(l2) ? l2 : own.largest)));
+    }
+    return SFX_OK;
+}

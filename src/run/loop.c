@@ -1,0 +1,111 @@
+#include "src/run/loop.h"
+
+#include <math.h>
+
+#include "graphs/runtime/ranks.h"
+#include "graphs/runtime/runtime.h"
+#include "src/run/cadence.h"
+#include "src/run/checkpoint.h"
+#include "src/run/progress.h"
+#include "src/run/watch.h"
+
+struct loop {
+    struct sfx_run *run;
+    struct sfx_cadence fields, series, checkpoints;
+    struct sfx_watch watch;
+    struct sfx_progress progress;
+    double resumed; /* when the stepping last did, on the wall clock */
+};
+
+int sfx_save_checkpoint(struct sfx_run *run)
+{
+    SFX_TRY(sfx_output_series(run->output, sfx_recorder_history(&run->recorder)));
+    if (run->checkpointed_step == run->now.step)
+        return SFX_OK;
+    /* The checkpoint vouches for every record before it. */
+    SFX_TRY(sfx_output_sync(run->output));
+    struct sfx_checkpoint checkpoint = {run->checkpoint_path, run->plan.settings, run->plan.solver};
+    checkpoint.last_is_extra = sfx_recorder_add(&run->recorder, run->now);
+    checkpoint.history = *sfx_recorder_history(&run->recorder);
+    run->recorder.history.count -= checkpoint.last_is_extra;
+    run->checkpointed_step = run->now.step;
+    return sfx_checkpoint_write(&checkpoint);
+}
+
+/* The stepping is timed from when all ranks begin until the last task of any has ended. */
+static void resume_clock(struct loop *loop)
+{
+    sfx_runtime_wait();
+    sfx_agree(SFX_OK);
+    loop->resumed = sfx_wall_seconds();
+}
+
+static void pause_clock(struct loop *loop)
+{
+    double resumed = loop->resumed;
+    resume_clock(loop);
+    loop->run->outcome.step_seconds += loop->resumed - resumed;
+}
+
+static bool at_end(const struct sfx_run *run)
+{
+    return run->now.step >= run->plan.end.step || run->now.time >= run->plan.end.time;
+}
+
+static int run_round(struct loop *loop)
+{
+    struct sfx_run *run = loop->run;
+    struct sfx_solver *solver = run->plan.solver;
+    struct sfx_clock before = run->now;
+    struct sfx_clock limit = run->plan.end;
+    sfx_cadence_limit(loop->fields, before, &limit);
+    sfx_cadence_limit(loop->series, before, &limit);
+    sfx_cadence_limit(loop->checkpoints, before, &limit);
+
+    SFX_TRY(solver->type->submit_steps(solver, &run->now, limit));
+    if (at_end(run))
+        return SFX_OK;
+    if (sfx_cadence_due(loop->series, before, run->now))
+        sfx_recorder_add(&run->recorder, run->now);
+    if (sfx_cadence_due(loop->fields, before, run->now))
+        SFX_TRY(sfx_output_record(run->output, run->now));
+    sfx_submit_throttle();
+    sfx_progress_show(&loop->progress, run->now);
+
+    struct sfx_decision decision = sfx_watch_poll(&loop->watch);
+    run->outcome.reason = decision.stop;
+    if (decision.checkpoint || sfx_cadence_due(loop->checkpoints, before, run->now)) {
+        pause_clock(loop);
+        SFX_TRY(sfx_save_checkpoint(run));
+        resume_clock(loop);
+    } else if (decision.save_series) {
+        SFX_TRY(sfx_output_series(run->output, sfx_recorder_history(&run->recorder)));
+    }
+    return SFX_OK;
+}
+
+int sfx_loop(struct sfx_run *run)
+{
+    const struct sfx_plan *plan = &run->plan;
+    struct loop loop = {.run = run, .series = sfx_cadence_of(plan->settings, "output.series")};
+    double checkpoint_seconds = INFINITY;
+    if (plan->output.fields)
+        loop.fields = sfx_cadence_of(plan->settings, "output");
+    if (sfx_flag(plan->settings, "checkpoint.enabled")) {
+        loop.checkpoints = sfx_cadence_of(plan->settings, "checkpoint");
+        checkpoint_seconds = 60 * sfx_number(plan->settings, "checkpoint.wall_minutes");
+    }
+    double deadline =
+        sfx_watch_deadline(run->options->started, run->options->wall_limit, plan->solver->bytes);
+
+    resume_clock(&loop);
+    sfx_watch_start(&loop.watch, deadline, checkpoint_seconds);
+    loop.progress = sfx_progress_start(run->now, plan->end, plan->solver->unknowns);
+    int status = SFX_OK;
+    while (status == SFX_OK && !at_end(run) && !run->outcome.reason)
+        status = run_round(&loop);
+    pause_clock(&loop);
+    sfx_progress_end(&loop.progress);
+    sfx_watch_end(&loop.watch);
+    return status;
+}

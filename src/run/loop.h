@@ -1,0 +1,28 @@
+/* The time loop. */
+#ifndef SFX_RUN_LOOP_H
+#define SFX_RUN_LOOP_H
+
+#include "src/run/folder.h"
+#include "src/run/plan.h"
+#include "src/run/recorder.h"
+#include "src/run/summary.h"
+
+struct sfx_run {
+    const struct sfx_options *options;
+    struct sfx_plan plan;
+    struct sfx_folder folder;
+    char *checkpoint_path;
+    struct sfx_recorder recorder;
+    struct sfx_output *output;
+    struct sfx_clock now;
+    int64_t checkpointed_step; /* -1 for none */
+    struct sfx_outcome outcome;
+};
+
+/* Steps to the end, or until asked to stop, which sets the outcome's reason. */
+int sfx_loop(struct sfx_run *run);
+
+/* Saves the time series, and a checkpoint unless there is one of this step. */
+int sfx_save_checkpoint(struct sfx_run *run);
+
+#endif

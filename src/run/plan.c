@@ -1,0 +1,152 @@
+#include "src/run/plan.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "codelets/isa.h"
+#include "graphs/runtime/ranks.h"
+#include "src/case/case.h"
+#include "src/run/keys.h"
+#include "src/run/print.h"
+
+static int read_case(const struct sfx_options *options, struct sfx_plan *plan)
+{
+    const struct sfx_schema **schemas =
+        sfx_alloc(sfx_solver_type_count, sizeof(struct sfx_schema *));
+    for (int i = 0; i < sfx_solver_type_count; i++)
+        schemas[i] = &sfx_solver_types[i]->schema;
+    struct sfx_case_request request = {
+        options->operand, options->overrides,   options->override_count, sfx_common_keys,
+        schemas,          sfx_solver_type_count};
+    int index = 0;
+    int status = sfx_case_read(&request, &index, &plan->settings);
+    free(schemas);
+    SFX_TRY(status);
+
+    const struct sfx_settings *settings = plan->settings;
+    plan->end = (struct sfx_clock){INT64_MAX, INFINITY};
+    if (sfx_has(settings, "time.steps"))
+        plan->end.step = sfx_integer(settings, "time.steps");
+    else
+        plan->end.time = sfx_number(settings, "time.end");
+    plan->output.fields = sfx_flag(settings, "output.fields");
+    plan->output.paraview = sfx_flag(settings, "output.paraview");
+    plan->output.pictures = sfx_has(settings, "output.pictures")
+                                ? sfx_flag(settings, "output.pictures")
+                                : plan->output.fields;
+    status = sfx_solver_types[index]->configure(plan->settings, plan->end, &plan->solver);
+    plan->solver->type = sfx_solver_types[index];
+    return status;
+}
+
+static double rank_bytes(const struct sfx_plan *plan)
+{
+    const struct sfx_solver *solver = plan->solver;
+    bool snapshots = plan->output.fields || plan->output.pictures;
+    return solver->bytes +
+           (snapshots ? sfx_array_bytes(&solver->tiling, &solver->grid.snapshot.shape) : 0);
+}
+
+/* Collective. How many times over the fullest GPU would be filled. */
+static double gpu_load(const struct sfx_plan *plan)
+{
+    const struct sfx_layout *layout = &plan->layout;
+    double load = 0;
+    if (layout->cuda_workers > 0)
+        load = rank_bytes(plan) / (layout->cuda_workers * layout->gpus.memory);
+    MPI_Allreduce(MPI_IN_PLACE, &load, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    return load;
+}
+
+/* Data too large for the GPUs streams through them, in tiles small enough to hold several. */
+static void decompose(struct sfx_plan *plan)
+{
+    const int tiles_held = 6;
+    struct sfx_layout *layout = &plan->layout;
+    plan->solver->type->decompose(plan->solver, layout);
+    double load = gpu_load(plan);
+    layout->fits_on_gpus = load <= 1;
+    if (!layout->fits_on_gpus && layout->tiles == 0) {
+        layout->tiles = layout->all_cuda_workers * (int)fmin(ceil(tiles_held * load), 1024);
+        plan->solver->type->decompose(plan->solver, layout);
+    }
+}
+
+static int check_memory(const struct sfx_plan *plan)
+{
+    double bytes = rank_bytes(plan);
+    if (bytes <= plan->layout.machine.memory)
+        return SFX_OK;
+    return sfx_refuse(
+        plan->settings, "mesh",
+        "the %s does not fit in memory: a rank needs %s and has %s; use a smaller mesh "
+        "or more hosts",
+        plan->solver->description, sfx_bytes_text(bytes).text,
+        sfx_bytes_text(plan->layout.machine.memory).text);
+}
+
+int sfx_plan_make(const struct sfx_options *options, struct sfx_plan *plan)
+{
+    SFX_TRY(sfx_agree(sfx_isa_choose()));
+    SFX_TRY(sfx_agree(read_case(options, plan)));
+    SFX_TRY(sfx_layout_choose(&options->layout, plan->solver->core_seconds, &plan->layout));
+    decompose(plan);
+    plan->bytes = rank_bytes(plan);
+    MPI_Allreduce(MPI_IN_PLACE, &plan->bytes, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+    return sfx_agree(check_memory(plan));
+}
+
+int sfx_plan_allocate(struct sfx_plan *plan, bool initial_state)
+{
+    struct sfx_solver *solver = plan->solver;
+    SFX_TRY(sfx_agree(solver->type->allocate(solver)));
+    return initial_state ? sfx_agree(solver->type->initialise(solver)) : SFX_OK;
+}
+
+void sfx_plan_release(struct sfx_plan *plan)
+{
+    if (plan->solver)
+        plan->solver->type->destroy(plan->solver);
+    if (plan->settings)
+        sfx_settings_destroy(plan->settings);
+    plan->solver = NULL;
+    plan->settings = NULL;
+}
+
+static void print_notes(const struct sfx_plan *plan)
+{
+    const struct sfx_layout *layout = &plan->layout;
+    const struct sfx_machine *machine = &layout->machine;
+    if (plan->solver->tiling.count < SFX_MAX(layout->tiles, sfx_rank_count()))
+        sfx_say("note       the mesh is too small for more than %d tile%s\n",
+                plan->solver->tiling.count, sfx_plural(plan->solver->tiling.count));
+    if (layout->cuda_workers == 0 &&
+        2 * machine->cores * machine->local_ranks <= machine->host_cores)
+        sfx_say("note       the binding leaves each rank %d of the host's %d cores\n",
+                machine->cores, machine->host_cores);
+    if (plan->solver->warning)
+        sfx_warn("%s", plan->solver->warning);
+}
+
+void sfx_plan_print(const struct sfx_plan *plan)
+{
+    const struct sfx_solver *solver = plan->solver;
+    const struct sfx_layout *layout = &plan->layout;
+    if (isinf(plan->end.time))
+        sfx_say("case       %s, %lld steps\n", solver->description, (long long)plan->end.step);
+    else
+        sfx_say("case       %s, %.10g %s\n", solver->description, plan->end.time,
+                solver->time.name);
+    sfx_say("size       %.0f unknowns in %s of memory\n", solver->unknowns,
+            sfx_bytes_text(plan->bytes).text);
+    sfx_say("workers    %d rank%s:", sfx_rank_count(), sfx_plural(sfx_rank_count()));
+    if (layout->all_cuda_workers > 0)
+        sfx_say(" %d CUDA (%s)", layout->all_cuda_workers, layout->gpus.name);
+    if (layout->all_cpu_workers > 0)
+        sfx_say(" %d CPU (%s)", layout->all_cpu_workers, sfx_isa_name());
+    sfx_say("\ntasks      %d x %d tiles under %s\n", solver->tiling.axis[0].tiles,
+            solver->tiling.axis[1].tiles, layout->scheduler);
+    print_notes(plan);
+}

@@ -1,0 +1,163 @@
+#include "src/run/run.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "graphs/runtime/ranks.h"
+#include "graphs/runtime/runtime.h"
+#include "src/run/checkpoint.h"
+#include "src/run/errors.h"
+#include "src/run/loop.h"
+#include "src/run/print.h"
+
+static int restore(struct sfx_run *run)
+{
+    struct sfx_plan *plan = &run->plan;
+    struct sfx_checkpoint checkpoint = {run->checkpoint_path, plan->settings, plan->solver,
+                                        run->recorder.history};
+    int status = sfx_checkpoint_read(&checkpoint);
+    run->recorder.history = checkpoint.history;
+    SFX_TRY(status);
+    const double *last = sfx_record(&checkpoint.history, checkpoint.history.count - 1);
+    run->recorder.history.count -= checkpoint.last_is_extra;
+    run->now = (struct sfx_clock){(int64_t)last[SFX_RECORD_STEP], last[SFX_RECORD_TIME]};
+    run->checkpointed_step = run->now.step;
+    if (run->now.step > plan->end.step || run->now.time > plan->end.time)
+        return sfx_refuse(plan->settings, "time",
+                          "the checkpoint, at step %lld and time %g, is beyond this end",
+                          (long long)run->now.step, run->now.time);
+    sfx_say("restart    from step %lld\n", (long long)run->now.step);
+    return sfx_agree(plan->solver->type->start(plan->solver, run->now, last + SFX_RECORD_TOTALS));
+}
+
+/* Everything that can refuse the input comes before the first write. */
+static int prepare(struct sfx_run *run)
+{
+    struct sfx_plan *plan = &run->plan;
+    struct sfx_solver *solver = plan->solver;
+    SFX_TRY(sfx_plan_allocate(plan, !run->folder.resume));
+    sfx_recorder_start(&run->recorder, solver);
+    if (run->folder.resume) {
+        run->checkpoint_path = sfx_format("%s/checkpoint.nc", run->folder.path);
+        SFX_TRY(restore(run));
+    } else {
+        SFX_TRY(sfx_agree(solver->type->start(solver, run->now, NULL)));
+    }
+    SFX_TRY(sfx_folder_claim(run->options, plan->settings, &run->folder));
+    if (!run->checkpoint_path)
+        run->checkpoint_path = sfx_format("%s/checkpoint.nc", run->folder.path);
+    return SFX_OK;
+}
+
+static int finish(struct sfx_run *run)
+{
+    struct sfx_plan *plan = &run->plan;
+    sfx_recorder_add(&run->recorder, run->now);
+    const struct sfx_history *history = sfx_recorder_history(&run->recorder);
+    plan->solver->type->conclude(plan->solver, history, &run->outcome.diagnostics);
+    SFX_TRY(sfx_output_final(run->output, run->now));
+    if (sfx_flag(plan->settings, "checkpoint.enabled"))
+        SFX_TRY(sfx_save_checkpoint(run));
+    else
+        SFX_TRY(sfx_output_series(run->output, history));
+    SFX_TRY(sfx_output_wait(run->output));
+    return sfx_errors_measure(plan->settings, plan->solver, run->now, run->outcome.errors);
+}
+
+static int produce(struct sfx_run *run)
+{
+    if (run->now.step == 0) {
+        sfx_recorder_add(&run->recorder, run->now);
+        SFX_TRY(sfx_output_record(run->output, run->now));
+        SFX_TRY(sfx_output_wait(run->output));
+    }
+    SFX_TRY(sfx_loop(run));
+    SFX_TRY(run->outcome.reason ? sfx_save_checkpoint(run) : finish(run));
+    run->outcome.state_hash = sfx_state_hash(run->plan.solver);
+    return SFX_OK;
+}
+
+static int report(struct sfx_run *run, int status)
+{
+    struct sfx_outcome *outcome = &run->outcome;
+    outcome->last = run->now;
+    outcome->wall_seconds = sfx_wall_seconds() - run->options->started;
+    if (status != SFX_OK) {
+        char *message = sfx_format("%s", sfx_error_message());
+        outcome->status = SFX_FAILED;
+        outcome->reason = message;
+        sfx_summary_write(&run->plan, outcome, run->folder.path); /* if the disk allows */
+        sfx_error_set("%s", message);
+        free(message);
+        return SFX_FAILED;
+    }
+    outcome->status = outcome->reason ? SFX_STOPPED : SFX_OK;
+    SFX_TRY(sfx_summary_write(&run->plan, outcome, run->folder.path));
+    sfx_summary_print(&run->plan, outcome, run->folder.path);
+    return outcome->status;
+}
+
+static int execute(struct sfx_run *run)
+{
+    SFX_TRY(prepare(run));
+    run->outcome.first = run->now;
+    int status = sfx_output_open(run->plan.solver, run->folder.path, run->plan.output,
+                                 run->checkpointed_step, &run->output);
+    if (status == SFX_OK)
+        status = produce(run);
+    return report(run, sfx_output_close(run->output, status));
+}
+
+int sfx_run(const struct sfx_options *options)
+{
+    struct sfx_run run = {.options = options, .folder.lock = -1, .checkpointed_step = -1};
+    run.outcome.errors = json_object();
+    int status = sfx_plan_make(options, &run.plan);
+    if (status == SFX_OK)
+        status = sfx_folder_inspect(options, &run.folder);
+    if (status == SFX_OK) {
+        sfx_plan_print(&run.plan);
+        status = sfx_runtime_start(&run.plan.layout);
+    }
+    bool started = status == SFX_OK;
+    if (started) {
+        status = execute(&run);
+        sfx_runtime_wait();
+    }
+    sfx_recorder_release(&run.recorder);
+    sfx_plan_release(&run.plan);
+    if (started)
+        sfx_runtime_stop();
+    sfx_folder_release(&run.folder);
+    json_decref(run.outcome.errors);
+    free(run.checkpoint_path);
+    return status;
+}
+
+/* Formulas are checked by evaluating them everywhere, unless that would take long. */
+int sfx_check(const struct sfx_options *options)
+{
+    const double most_evaluated = 3e7;
+    struct sfx_plan plan = {0};
+    int status = sfx_plan_make(options, &plan);
+    if (status == SFX_OK)
+        sfx_plan_print(&plan);
+    bool started = status == SFX_OK && plan.solver->unknowns <= most_evaluated;
+    if (started) {
+        plan.layout.cuda_workers = 0;
+        plan.layout.cpu_workers = 1;
+        status = sfx_runtime_start(&plan.layout);
+        started = status == SFX_OK;
+    }
+    if (started)
+        status = sfx_plan_allocate(&plan, true);
+    if (started && status == SFX_OK)
+        status = sfx_agree(plan.solver->type->start(plan.solver, (struct sfx_clock){0}, NULL));
+    if (status == SFX_OK)
+        sfx_say("valid      %s%s\n", options->operand,
+                started ? "" : " (too large to try its formulas at every point)");
+    sfx_plan_release(&plan);
+    if (started)
+        sfx_runtime_stop();
+    return status;
+}

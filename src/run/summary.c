@@ -1,0 +1,132 @@
+#include "src/run/summary.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#include "base/files.h"
+#include "base/memory.h"
+#include "codelets/isa.h"
+#include "graphs/runtime/ranks.h"
+#include "graphs/runtime/runtime.h"
+#include "src/run/print.h"
+
+static double updates_per_second(const struct sfx_plan *plan, const struct sfx_outcome *outcome)
+{
+    double updates = plan->solver->unknowns * (double)(outcome->last.step - outcome->first.step);
+    return updates > 0 ? updates / outcome->step_seconds : 0;
+}
+
+static json_int_t over_ranks(int64_t value)
+{
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
+    return value;
+}
+
+/* JSON has no NaN; such a figure is null. */
+static json_t *diagnostics_object(const struct sfx_diagnostics *diagnostics)
+{
+    json_t *object = json_object();
+    for (int i = 0; i < diagnostics->count; i++) {
+        const struct sfx_diagnostic *item = &diagnostics->items[i];
+        json_t *value = item->is_flag ? json_boolean(item->value != 0) : json_real(item->value);
+        json_object_set_new(object, item->name, value ? value : json_null());
+    }
+    return object;
+}
+
+static void add_layout(json_t *summary, const struct sfx_plan *plan)
+{
+    const struct sfx_layout *layout = &plan->layout;
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    json_int_t cpu_tasks = over_ranks(sfx_tasks_run(STARPU_CPU_WORKER));
+    json_int_t cuda_tasks = over_ranks(sfx_tasks_run(STARPU_CUDA_WORKER));
+    json_int_t host_bytes = over_ranks((int64_t)usage.ru_maxrss * 1024);
+    json_int_t gpu_bytes = over_ranks((int64_t)sfx_runtime_gpu_bytes());
+    json_object_update_new(
+        summary,
+        json_pack("{si s{sisi} s{sIsI} si ss ss sI sI}", "ranks", sfx_rank_count(), "workers",
+                  "cpu", layout->all_cpu_workers, "cuda", layout->all_cuda_workers, "tasks", "cpu",
+                  cpu_tasks, "cuda", cuda_tasks, "tiles", plan->solver->tiling.count, "scheduler",
+                  sfx_runtime_scheduler(), "instruction_set", sfx_isa_name(), "peak_memory_bytes",
+                  host_bytes, "gpu_memory_bytes", gpu_bytes));
+}
+
+static json_t *summary_object(const struct sfx_plan *plan, const struct sfx_outcome *outcome)
+{
+    static const char *const statuses[] = {"finished", "failed", "failed", "stopped"};
+    json_t *summary = json_object();
+    json_object_set_new(summary, "solver", json_string(plan->solver->type->schema.solver));
+    json_object_set_new(summary, "version", json_string(SFX_VERSION));
+    json_object_set_new(summary, "status", json_string(statuses[outcome->status]));
+    if (outcome->reason)
+        json_object_set_new(summary, "reason", json_string(outcome->reason));
+    json_object_set_new(summary, "first_step", json_integer(outcome->first.step));
+    json_object_set_new(summary, "steps", json_integer(outcome->last.step));
+    json_object_set_new(summary, "time", json_real(outcome->last.time));
+    json_object_set_new(summary, "unknowns", json_integer((json_int_t)plan->solver->unknowns));
+    json_object_set_new(summary, "wall_seconds", json_real(outcome->wall_seconds));
+    json_object_set_new(summary, "step_seconds", json_real(outcome->step_seconds));
+    json_object_set_new(summary, "updates_per_second",
+                        json_real(updates_per_second(plan, outcome)));
+    add_layout(summary, plan);
+    if (outcome->status == SFX_OK || outcome->status == SFX_STOPPED)
+        json_object_set_new(summary, "state_hash",
+                            json_sprintf("%016" PRIx64, outcome->state_hash));
+    if (json_object_size(outcome->errors) > 0)
+        json_object_set(summary, "errors", outcome->errors);
+    json_object_set_new(summary, "diagnostics", diagnostics_object(&outcome->diagnostics));
+    return summary;
+}
+
+int sfx_summary_write(const struct sfx_plan *plan, const struct sfx_outcome *outcome,
+                      const char *folder)
+{
+    json_t *summary = summary_object(plan, outcome);
+    char *json = json_dumps(summary, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    char *text = sfx_format("%s\n", json);
+    char *path = sfx_format("%s/summary.json", folder);
+    int status = sfx_rank() == 0 ? sfx_write_text(path, text) : SFX_OK;
+    free(path);
+    free(text);
+    free(json);
+    json_decref(summary);
+    return sfx_agree(status);
+}
+
+static void print_figures(const struct sfx_outcome *outcome)
+{
+    for (int i = 0; i < outcome->diagnostics.count; i++) {
+        const struct sfx_diagnostic *item = &outcome->diagnostics.items[i];
+        if (item->is_flag)
+            sfx_say("  %-26s %s\n", item->name, item->value != 0 ? "yes" : "no");
+        else
+            sfx_say("  %-26s %.5g%s%s\n", item->name, item->value, *item->unit ? " " : "",
+                    item->unit);
+    }
+    const char *name;
+    json_t *norms;
+    json_object_foreach(outcome->errors, name, norms)
+    {
+        sfx_say("  error of %-17s l2 %.4g, max %.4g\n", name,
+                json_real_value(json_object_get(norms, "l2")),
+                json_real_value(json_object_get(norms, "max")));
+    }
+    if (outcome->diagnostics.remark)
+        sfx_say("note       %s\n", outcome->diagnostics.remark);
+}
+
+void sfx_summary_print(const struct sfx_plan *plan, const struct sfx_outcome *outcome,
+                       const char *folder)
+{
+    sfx_say("%-10s step %lld after %s, at %s updates/s\n", outcome->reason ? "stopped" : "finished",
+            (long long)outcome->last.step, sfx_seconds_text(outcome->wall_seconds).text,
+            sfx_count_text(updates_per_second(plan, outcome)).text);
+    if (outcome->reason)
+        sfx_say("note       %s stopped the run; go on with -o %s --restart\n", outcome->reason,
+                folder);
+    else
+        print_figures(outcome);
+    sfx_say("results    %s\n", folder);
+}

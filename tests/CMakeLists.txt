@@ -1,0 +1,17 @@
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+# Built by the target unit_tests, or by ctest itself, so that a plain build stays short.
+add_custom_target(unit_tests)
+add_test(NAME build_unit_tests
+         COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target unit_tests)
+set_tests_properties(build_unit_tests PROPERTIES FIXTURES_SETUP unit_tests)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/test_*.c)
+foreach(source ${unit_sources})
+    cmake_path(GET source STEM name)
+    add_executable(${name} EXCLUDE_FROM_ALL ${source})
+    target_link_libraries(${name} PRIVATE starflux_src PkgConfig::cmocka)
+    add_dependencies(unit_tests ${name})
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED unit_tests)
+endforeach()
