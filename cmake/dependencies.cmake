@@ -9,6 +9,16 @@ pkg_check_modules(images REQUIRED IMPORTED_TARGET libpng libtiff-4)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
 pkg_check_modules(files REQUIRED IMPORTED_TARGET yaml-0.1 jansson>=2.13 pnetcdf)
 
+# CMake keeps pkg-config's first answer. Forget it if another StarPU is found now; keep it if none
+# is, as when the build tool reconfigures without the PKG_CONFIG_PATH of scripts/setup.
+pkg_get_variable(found_prefix starpumpi-1.4 prefix)
+if(found_prefix AND NOT found_prefix STREQUAL "${starpu_PREFIX}")
+    get_cmake_property(stale CACHE_VARIABLES)
+    list(FILTER stale INCLUDE REGEX "starpu")
+    foreach(variable ${stale})
+        unset(${variable} CACHE)
+    endforeach()
+endif()
 pkg_check_modules(starpu IMPORTED_TARGET starpumpi-1.4)
 if(NOT starpu_FOUND)
     message(FATAL_ERROR "StarPU 1.4 with StarPU-MPI was not found. Add it to PKG_CONFIG_PATH, "
