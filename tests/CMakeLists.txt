@@ -15,3 +15,13 @@ foreach(source ${unit_sources})
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED unit_tests)
 endforeach()
+
+# Debian's Python packages serve the system's interpreter, whatever comes first in PATH.
+find_program(STARFLUX_PYTHON python3 HINTS /usr/bin REQUIRED DOC "The Python that runs pytest")
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/test_*.py)
+foreach(source ${cli_sources})
+    cmake_path(GET source STEM name)
+    add_test(NAME cli_${name}
+             COMMAND ${STARFLUX_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${source})
+    set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT STARFLUX=$<TARGET_FILE:starflux>)
+endforeach()
