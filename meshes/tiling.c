@@ -15,7 +15,8 @@ static int most_tiles(const struct sfx_tiling_axis *axis)
 static double relative_work(const struct sfx_tiling_axis *axis, int tiles)
 {
     double share = (double)axis->cells / tiles;
-    double widest = fmax(share, SFX_CEIL_DIV(axis->cells / axis->unit, tiles) * axis->unit);
+    int units = SFX_CEIL_DIV(axis->cells / axis->unit, tiles);
+    double widest = fmax(share, units * axis->unit);
     double too_wide = axis->most > 0 && share > axis->most ? 0.1 * log2(share / axis->most) : 0;
     return (widest + axis->cut_cost) / share + too_wide;
 }

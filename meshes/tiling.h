@@ -32,6 +32,7 @@ int sfx_tiling_owner(const struct sfx_tiling *tiling, int tile);
 int sfx_tiling_neighbour(const struct sfx_tiling *tiling, int tile, int dx, int dy);
 
 /* Local tiles are numbered from 0. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `tile` is declared here
 #define FOR_EACH_TILE(tile, tiling) for (int tile = 0; (tile) < (tiling)->local; (tile)++)
 
 #endif

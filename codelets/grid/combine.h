@@ -24,8 +24,8 @@ struct sfx_combine_buffers {
 
 static inline struct sfx_combine_buffers sfx_combine_buffers_of(void *buffers[], int parts)
 {
-    struct sfx_combine_buffers all = {{NULL}};
-    for (int i = 0; i <= parts; i++)
+    struct sfx_combine_buffers all = {{(double *)sfx_buffer(buffers, 0)}};
+    for (int i = 1; i <= parts; i++)
         all.items[i] = (double *)sfx_buffer(buffers, i);
     return all;
 }

@@ -94,10 +94,10 @@ static void take_share(struct sfx_machine *machine, hwloc_topology_t topology,
                        const cpu_set_t *bindings, cpu_set_t *cores)
 {
     const cpu_set_t *own = &bindings[machine->local_rank];
-    int sharers = 0;
+    int sharers = 1;
     int place = 0;
     for (int i = 0; i < machine->local_ranks; i++) {
-        bool same = CPU_EQUAL(&bindings[i], own);
+        bool same = i != machine->local_rank && CPU_EQUAL(&bindings[i], own);
         sharers += same;
         place += same && i < machine->local_rank;
     }
@@ -162,8 +162,9 @@ void sfx_gpus_find(const struct sfx_machine *machine, struct sfx_gpus *gpus)
     snprintf(gpus->name, sizeof gpus->name, "%s", properties.name);
     const double context_bytes = 0.6e9; /* what the driver takes for each process */
     gpus->memory = 0.97 * (double)properties.totalGlobalMem / gpus->sharers - context_bytes;
-    if (getenv("STARPU_LIMIT_CUDA_MEM"))
-        gpus->memory = strtod(getenv("STARPU_LIMIT_CUDA_MEM"), NULL) * (1 << 20);
+    const char *limit = getenv("STARPU_LIMIT_CUDA_MEM");
+    if (limit)
+        gpus->memory = strtod(limit, NULL) * (1 << 20);
 #else
     (void)machine;
 #endif

@@ -89,7 +89,7 @@ int sfx_agree_on(MPI_Comm communicator, int status)
     MPI_Request request;
     MPI_Iallreduce(MPI_IN_PLACE, &first_failed, 1, MPI_INT, MPI_MIN, communicator, &request);
     sfx_wait_politely(&request);
-    if (first_failed == rank_count) // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
+    if (first_failed == rank_count)
         return SFX_OK;
     struct {
         int status;

@@ -182,8 +182,6 @@ static int apply_option(int code, char *value, struct sfx_options *options)
 static int check_combination(const struct command *command, int operands,
                              const struct sfx_options *options)
 {
-    if (!command)
-        return sfx_fail(SFX_BAD_INPUT, "no command was given; see starflux --help");
     if (operands < command->least_operands)
         return sfx_fail(SFX_BAD_INPUT, "%s needs a case file; `starflux examples` lists some",
                         command->name);
@@ -220,6 +218,8 @@ int sfx_arguments_parse(int argc, char **argv, sfx_command **function, struct sf
             operands++;
         }
     }
+    if (!command)
+        return sfx_fail(SFX_BAD_INPUT, "no command was given; see starflux --help");
     SFX_TRY(check_combination(command, operands, options));
     *function = command->function;
     return SFX_OK;

@@ -7,6 +7,6 @@
 typedef int sfx_command(const struct sfx_options *options);
 
 /* The caller frees options->overrides, also after a failure. */
-int sfx_arguments_parse(int argc, char **argv, sfx_command **command, struct sfx_options *options);
+int sfx_arguments_parse(int argc, char **argv, sfx_command **function, struct sfx_options *options);
 
 #endif

@@ -35,7 +35,7 @@ int sfx_nc_check(struct sfx_nc *file)
     MPI_Request request;
     MPI_Iallreduce(MPI_IN_PLACE, &file->error, 1, MPI_INT, MPI_MIN, file->communicator, &request);
     sfx_wait_politely(&request);
-    if (!file->error) // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
+    if (!file->error)
         return SFX_OK;
     return sfx_fail(SFX_FAILED, "cannot %s %s: %s", file->writing ? "write" : "read", file->path,
                     reason(file->error));

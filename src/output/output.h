@@ -15,10 +15,10 @@ struct sfx_output_options {
     bool fields, paraview, pictures;
 };
 
-/* Keeps the records of an earlier run up to `resumed_step`; -1 for none. Sets *output always. */
+/* Keeps the records of an earlier run up to `resumed_step`; -1 for none. Sets *opened always. */
 int sfx_output_open(struct sfx_solver *solver, const char *folder,
                     struct sfx_output_options options, int64_t resumed_step,
-                    struct sfx_output **output);
+                    struct sfx_output **opened);
 int sfx_output_close(struct sfx_output *output, int status);
 
 /* Adds the present state to the fields, unless it is there. */

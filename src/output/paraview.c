@@ -19,7 +19,7 @@ struct piece {
 
 static MPI_Offset block_bytes(size_t floats)
 {
-    return (MPI_Offset)(sizeof(uint64_t) + floats * sizeof(float));
+    return (MPI_Offset)sizeof(uint64_t) + (MPI_Offset)floats * (MPI_Offset)sizeof(float);
 }
 
 static size_t cell_count(const struct sfx_grid *grid)

@@ -68,7 +68,7 @@ static void vote(struct sfx_watch *watch)
     MPI_Iallreduce(MPI_IN_PLACE, watch->ballot, SFX_COUNT(watch->ballot), MPI_DOUBLE, MPI_MAX,
                    watch->communicator, &watch->request);
     watch->rounds_to_vote = watch->rounds_between_votes;
-} // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): the next poll waits for it
+}
 
 void sfx_watch_start(struct sfx_watch *watch, double deadline, double checkpoint_seconds)
 {
