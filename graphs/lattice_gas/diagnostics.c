@@ -9,7 +9,8 @@
 static const double square_metres_per_darcy = 9.869233e-13;
 
 enum {
-    BATCHES = 8
+    BATCHES = 8,
+    GAP_ITERATIONS = 12
 };
 
 /* The records after `first`, up to and including `last`. */
@@ -120,6 +121,32 @@ static struct estimate estimate_momentum(struct window window)
                              steady && start_up < 0.01 && duration > tau};
 }
 
+/* The scale of the shear, on which the viscosity depends: a gap holds half a wave. Under a force
+ * the gap h is that of the slit with the same mean velocity, u = a h^2 / (12 nu). */
+static double shear_wavelength(struct window window)
+{
+    const struct sfx_lg *gas = window.gas;
+    const struct sfx_lg_lattice *lattice = &gas->lattice;
+    double height = lattice->height * sfx_lg_row_spacing(lattice->model);
+    if (!sfx_lg_has_force(gas))
+        return sfx_has(gas->settings, "physics.length")
+                   ? 2 * sfx_number(gas->settings, "physics.length")
+                   : fmin(lattice->width, height);
+    double mass = fmax(total_of(&window, window.last, SFX_LG_FLUID_MASS), 1);
+    double tau = fabs(momentum_along_force(window)) / (mass * hypot(gas->force[0], gas->force[1]));
+    double gap = 0;
+    for (int i = 0; i < GAP_ITERATIONS; i++)
+        gap = fmin(sqrt(12 * tau * sfx_lg_viscosity(lattice->model, gas->density, 2 * gap)),
+                   fmax(lattice->width, height));
+    return 2 * gap;
+}
+
+static double viscosity_of(struct window window)
+{
+    return sfx_lg_viscosity(window.gas->lattice.model, window.gas->density,
+                            shear_wavelength(window));
+}
+
 static void report_in_metres(const struct sfx_lg *gas, const char *const names[2],
                              double permeability, struct sfx_diagnostics *diagnostics)
 {
@@ -138,8 +165,8 @@ static void report_permeability(struct window window, struct sfx_diagnostics *di
     const char *unit = obstacles->image.bits ? "pixels²" : "links²";
     double scale = obstacles->image.bits ? obstacles->scale : 1;
     double mass = gas->solver.unknowns * sfx_lg_capacity(gas->lattice.model) * gas->density;
-    double per_momentum = sfx_lg_viscosity(gas->lattice.model, gas->density) /
-                          (mass * hypot(gas->force[0], gas->force[1]) * scale * scale);
+    double per_momentum =
+        viscosity_of(window) / (mass * hypot(gas->force[0], gas->force[1]) * scale * scale);
     struct estimate momentum = {0, 0, true};
     if (!obstacles->blocked && total_of(&window, window.last, SFX_LG_FLUID_SITES) > 0)
         momentum = estimate_momentum(window);
@@ -179,9 +206,10 @@ static void report_flow(struct window window, struct sfx_diagnostics *diagnostic
     sfx_report(diagnostics, "force_y", sfx_lg_obstacle_force(gas, first, last, 1), "");
     if (model == SFX_HPP)
         return;
-    double viscosity = sfx_lg_viscosity(model, gas->density);
+    double viscosity = viscosity_of(window);
     double g = sfx_lg_galilean_factor(model, gas->density);
     sfx_report(diagnostics, "viscosity", viscosity, "links² per step");
+    sfx_report(diagnostics, "viscosity_wavelength", shear_wavelength(window), "links");
     sfx_report(diagnostics, "galilean_factor", g, "");
     if (sfx_has(gas->settings, "physics.length"))
         sfx_report(diagnostics, "reynolds",

@@ -32,11 +32,6 @@ double sfx_lg_boltzmann_viscosity(enum sfx_lg_model model, double d)
     }
 }
 
-double sfx_lg_viscosity(enum sfx_lg_model model, double d)
-{
-    return sfx_lg_boltzmann_viscosity(model, d);
-}
-
 void sfx_lg_equilibrium(enum sfx_lg_model model, double d, double u, double v, double *occupations)
 {
     double c2 = sound_speed_squared(model);
