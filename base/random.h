@@ -21,13 +21,19 @@ SFX_INLINE uint64_t sfx_key(uint64_t key, uint64_t index)
     return sfx_mix64(sfx_mix64(key) + (index + 1) * 0x9e3779b97f4a7c15U);
 }
 
-/* 32 random bits, in 32-bit arithmetic that vectorises. */
+/* Turns a 32-bit position, or a vector of them, into 32 random bits. */
+#define SFX_SCRAMBLE(x, key)                                                                       \
+    do {                                                                                           \
+        (x) = (x)*0x9e3779b1U + (uint32_t)(key);                                                   \
+        (x) = ((x) ^ (x) >> 16) * 0x21f0aaadU + (uint32_t)((key) >> 32);                           \
+        (x) = ((x) ^ (x) >> 15) * 0x735a2d97U;                                                     \
+        (x) ^= (x) >> 15;                                                                          \
+    } while (0)
+
 SFX_INLINE uint32_t sfx_random32(uint64_t key, uint32_t position)
 {
-    uint32_t x = position * 0x9e3779b1U + (uint32_t)key;
-    x = (x ^ x >> 16) * 0x21f0aaadU + (uint32_t)(key >> 32);
-    x = (x ^ x >> 15) * 0x735a2d97U;
-    return x ^ x >> 15;
+    SFX_SCRAMBLE(position, key);
+    return position;
 }
 
 /* Uniform in -1..1. */

@@ -17,7 +17,7 @@ static double relative_work(const struct sfx_tiling_axis *axis, int tiles)
     double share = (double)axis->cells / tiles;
     int units = SFX_CEIL_DIV(axis->cells / axis->unit, tiles);
     double widest = fmax(share, units * axis->unit);
-    double too_wide = axis->most > 0 && share > axis->most ? 0.1 * log2(share / axis->most) : 0;
+    double too_wide = axis->most > 0 && share > axis->most ? 0.3 * log2(share / axis->most) : 0;
     return (widest + axis->cut_cost) / share + too_wide;
 }
 

@@ -126,21 +126,4 @@ SFX_INLINE int sfx_wrap(int index, int period)
     return index < 0 ? index + period : index;
 }
 
-/* Bitwise `condition ? a : b`. */
-SFX_INLINE uint32_t sfx_select(uint32_t condition, uint32_t a, uint32_t b)
-{
-    return b ^ ((a ^ b) & condition);
-}
-
-/* For each site of `*word`, the bit of the site `offset` columns away. `last_bit` points into a
- * list that runs parallel to the words. */
-SFX_INLINE uint32_t sfx_lg_gather(const uint32_t *word, const uint32_t *last_bit, int offset)
-{
-    if (offset < 0)
-        return sfx_select(1, word[-1] >> last_bit[-1], word[0] << 1);
-    if (offset > 0)
-        return sfx_select(1U << last_bit[0], word[1] << last_bit[0], word[0] >> 1);
-    return word[0];
-}
-
 #endif

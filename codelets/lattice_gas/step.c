@@ -16,14 +16,14 @@ bool sfx_lg_next_pass(const struct sfx_lg_step_arguments *arguments, int longest
         pass->margin = SFX_MIN(arguments->steps - pass->done, arguments->sites.tile.ghost_y);
     int64_t first = arguments->first_step + pass->done;
     int64_t samples = sfx_lg_samples(arguments->averaging, first);
-    pass->steps = 0;
-    pass->ends_in_sample = false;
-    while (pass->steps < longest && pass->margin > 0 && !pass->ends_in_sample) {
-        pass->keys[pass->steps] = sfx_key(arguments->key, first + pass->steps);
-        pass->steps++;
-        pass->margin--;
-        pass->ends_in_sample = sfx_lg_samples(arguments->averaging, first + pass->steps) > samples;
-    }
+    pass->steps = longest;
+    while (pass->steps > pass->margin ||
+           sfx_lg_samples(arguments->averaging, first + pass->steps - 1) > samples)
+        pass->steps /= 2;
+    pass->margin -= pass->steps;
+    pass->ends_in_sample = sfx_lg_samples(arguments->averaging, first + pass->steps) > samples;
+    for (int step = 0; step < pass->steps; step++)
+        pass->keys[step] = sfx_key(arguments->key, first + step);
     return pass->steps > 0;
 }
 
@@ -40,12 +40,12 @@ struct sfx_lg_work sfx_lg_work_of(struct sfx_lg_step_arguments *arguments, void 
     };
 }
 
-/* A core keeps three rows per step of a pass, and one for its tables; a GPU a second state. */
+/* A core keeps its tables and rings there, and reads a little beyond; a GPU a second state. */
 size_t sfx_lg_scratch_bytes(const struct sfx_tile *tile, bool for_gpu)
 {
-    size_t row = (size_t)tile->planes * tile->pitch * tile->item_size;
-    size_t rows = (3 * SFX_LG_LONGEST_PASS + 1) * row;
-    return for_gpu ? SFX_MAX(rows, sfx_tile_bytes(tile)) : rows;
+    size_t lines = SFX_LG_TABLE_LINES + SFX_LG_CHANNELS * (SFX_LG_LONGEST_PASS + 1);
+    size_t rings = lines * tile->pitch * tile->item_size;
+    return for_gpu ? SFX_MAX(rings, sfx_tile_bytes(tile)) : rings;
 }
 
 /* Streaming pushes particles past the last site of a partly filled word, whence none returns. */
@@ -64,8 +64,7 @@ static void step_cpu(void *buffers[], void *arguments)
     struct sfx_lg_step_arguments *a = arguments;
     struct sfx_lg_work work = sfx_lg_work_of(a, buffers);
     const struct sfx_tile *tile = &work.sites.tile;
-    int longest = getenv("K") ? atoi(getenv("K")) : SFX_LG_LONGEST_PASS;
-    for (struct sfx_lg_pass pass = {0}; sfx_lg_next_pass(a, longest, &pass);) {
+    for (struct sfx_lg_pass pass = {0}; sfx_lg_next_pass(a, SFX_LG_LONGEST_PASS, &pass);) {
         if (pass.starts_round)
             sfx_copy_cpu(sfx_ghost_copies(&a->edges, tile, work.sites.state, buffers));
         SFX_SIMD(sfx_lg_pass)(&work, &pass);

@@ -9,7 +9,8 @@
 
 enum {
     THREADS = 128,
-    SCHEDULERS = 4 /* per multiprocessor */
+    RESIDENT_BLOCKS = 3, /* per multiprocessor, as the registers of the longest pass allow */
+    SCHEDULERS = 4       /* per multiprocessor */
 };
 
 struct sweep {
@@ -104,12 +105,12 @@ static __device__ void add_supplied(double *total, sfx_lg_momentum supplied)
     }
 }
 
-template <sfx_lg_model Model, bool Driven>
-static __global__ void __launch_bounds__(THREADS, 4) climb(const __grid_constant__ sweep sweep)
+template <sfx_lg_model Model, bool Driven, int Steps>
+static __global__ void __launch_bounds__(THREADS, Steps > 4 ? RESIDENT_BLOCKS : 5)
+    climb(const __grid_constant__ sweep sweep)
 {
     const sfx_lg_lattice &lattice = sweep.work.sites.lattice;
     const sfx_tile &tile = sweep.work.sites.tile;
-    const int steps = sweep.pass.steps;
 
     int lane = threadIdx.x % SFX_WARP - sweep.halo_lanes;
     int useful_lanes = SFX_WARP - 2 * sweep.halo_lanes;
@@ -127,13 +128,12 @@ static __global__ void __launch_bounds__(THREADS, 4) climb(const __grid_constant
     const uint32_t kick_odds = Driven ? sweep.work.drive->kick_odds[SFX_LG_WORD] : 0;
     const int frame_from_row = sfx_lg_holds_frame(&lattice, index) ? 0 : lattice.height;
 
-    stage stages[SFX_LG_LONGEST_PASS] = {};
+    stage stages[Steps] = {};
     sfx_lg_momentum supplied = {0, 0};
-    int front = first - steps;
+    int front = first - Steps;
     unsigned global_front = sfx_wrap(tile.y0 + front, lattice.torus_height);
     sfx_lg_word next = load<Model>(sweep.work.sites, front, column);
-    for (int pair = 0; pair < sweep.band_rows / 2 + steps; pair++) {
-        const int ready = min(pair, steps); /* a step has work once two rows have reached it */
+    for (int pair = 0; pair < sweep.band_rows / 2 + Steps; pair++) {
         SFX_UNROLL
         for (int parity = 0; parity < 2; parity++, front++) {
             sfx_lg_word word = next;
@@ -141,11 +141,8 @@ static __global__ void __launch_bounds__(THREADS, 4) climb(const __grid_constant
             unsigned row = global_front;
             global_front = global_front + 1 < lattice.torus_height ? global_front + 1 : 0;
             SFX_UNROLL
-            for (int step = 0; step < SFX_LG_LONGEST_PASS; step++) {
-                sfx_lg_word sources = advance(stages[step], word);
-                if (step >= ready)
-                    break;
-                word = sources;
+            for (int step = 0; step < Steps; step++) {
+                word = advance(stages[step], word);
                 row = min(row - 1, row + lattice.torus_height - 1); /* wraps below row 0 */
                 bool odd = (parity + step + 1) % 2;
                 SFX_UNROLL
@@ -154,7 +151,7 @@ static __global__ void __launch_bounds__(THREADS, 4) climb(const __grid_constant
                         gather(word.n[channel], sfx_lg_source_column(Model, channel, odd), seam);
                 word.chirality = sfx_random32(sweep.pass.keys[step], row * lattice.words + index);
                 sfx_lg_collide(Model, word.n, word.solid, word.chirality);
-                if (Driven && __builtin_expect(sfx_lg_kick_lot(word.chirality) < kick_odds ||
+                if (Driven && __builtin_expect(SFX_LG_KICK_LOT(word.chirality) < kick_odds ||
                                                    (int)row >= frame_from_row,
                                                0)) {
                     word.row = row;
@@ -165,8 +162,8 @@ static __global__ void __launch_bounds__(THREADS, 4) climb(const __grid_constant
                         supplied = {supplied.x + driven.supplied.x, supplied.y + driven.supplied.y};
                 }
             }
-            if (front - steps >= first && front - steps < end)
-                store(sweep.work, word, front - steps, column, 2 * seam.last_site - 1);
+            if (front - Steps >= first && front - Steps < end)
+                store(sweep.work, word, front - Steps, column, 2 * seam.last_site - 1);
         }
     }
     if (Driven)
@@ -183,13 +180,11 @@ static shape choose_shape(const sfx_tile &tile)
 {
     int schedulers = SCHEDULERS * sfx_cuda_multiprocessors();
     double rows_each = (double)tile.columns * tile.rows / SFX_WARP / schedulers;
-    if (getenv("K"))
-        return {atoi(getenv("K")), atoi(getenv("W")) * schedulers};
     if (rows_each < 16)
         return {4, schedulers};
     if (rows_each < 128)
         return {SFX_LG_LONGEST_PASS, 2 * schedulers};
-    return {SFX_LG_LONGEST_PASS, 4 * (int)ceil(rows_each / 1024) * schedulers};
+    return {SFX_LG_LONGEST_PASS, RESIDENT_BLOCKS * (int)ceil(rows_each / 512) * schedulers};
 }
 
 static sweep plan_sweep(const sfx_lg_work &work, const sfx_lg_pass &pass, int warps)
@@ -209,16 +204,26 @@ static sweep plan_sweep(const sfx_lg_work &work, const sfx_lg_pass &pass, int wa
     return sweep;
 }
 
+typedef void (*kernel)(sweep);
+
+template <sfx_lg_model Model, bool Driven> static kernel kernel_for(int steps)
+{
+    return steps == 8   ? climb<Model, Driven, 8>
+           : steps == 4 ? climb<Model, Driven, 4>
+           : steps == 2 ? climb<Model, Driven, 2>
+                        : climb<Model, Driven, 1>;
+}
+
 static void launch_pass(const sweep &sweep)
 {
-    static void (*const kernels[][2])(struct sweep) = {
-        {climb<SFX_HPP, false>, climb<SFX_HPP, true>},
-        {climb<SFX_FHP1, false>, climb<SFX_FHP1, true>},
-        {climb<SFX_FHP2, false>, climb<SFX_FHP2, true>},
-        {climb<SFX_FHP3, false>, climb<SFX_FHP3, true>},
+    static kernel (*const choosers[][2])(int) = {
+        {kernel_for<SFX_HPP, false>, kernel_for<SFX_HPP, true>},
+        {kernel_for<SFX_FHP1, false>, kernel_for<SFX_FHP1, true>},
+        {kernel_for<SFX_FHP2, false>, kernel_for<SFX_FHP2, true>},
+        {kernel_for<SFX_FHP3, false>, kernel_for<SFX_FHP3, true>},
     };
     int warps = SFX_CEIL_DIV(sweep.items, SFX_WARP - 2 * sweep.halo_lanes);
-    sfx_launch(kernels[sweep.work.sites.lattice.model][sweep.work.drive != NULL],
+    sfx_launch(choosers[sweep.work.sites.lattice.model][sweep.work.drive != NULL](sweep.pass.steps),
                SFX_CEIL_DIV(warps, THREADS / SFX_WARP), THREADS, sweep);
 }
 

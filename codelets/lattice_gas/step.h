@@ -9,7 +9,8 @@
 #include "codelets/lattice_gas/drive.h"
 
 enum {
-    SFX_LG_LONGEST_PASS = 8
+    SFX_LG_LONGEST_PASS = 8, /* the others are the smaller powers of two */
+    SFX_LG_TABLE_LINES = 4   /* of a core's scratch, before its rings */
 };
 
 /* The state is sampled after each step beyond `from` that is a multiple of `every`. */

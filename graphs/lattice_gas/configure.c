@@ -118,6 +118,7 @@ int sfx_lg_configure(struct sfx_settings *settings, struct sfx_clock end,
 static void cut_tiles(struct sfx_lg *gas, const struct sfx_layout *layout)
 {
     struct sfx_tiling *tiling = &gas->solver.tiling;
+    const int widest_on_core = 4608; /* for the rings of a pass to fit the first-level cache */
     int unit = gas->block;
     while (unit % SFX_LG_WORD)
         unit *= 2;
@@ -125,7 +126,7 @@ static void cut_tiles(struct sfx_lg *gas, const struct sfx_layout *layout)
         .cells = gas->lattice.width,
         .unit = unit,
         .least = 2 * SFX_LG_WORD,
-        .most = gas->uses_gpus ? 0 : 8192,
+        .most = gas->uses_gpus ? 0 : widest_on_core,
         .cut_cost = 320, /* ghost words, and on average half a vector of padding */
         .periodic = true,
     };
@@ -137,7 +138,10 @@ static void cut_tiles(struct sfx_lg *gas, const struct sfx_layout *layout)
         .periodic = true,
     };
     double round_seconds = sfx_lg_core_seconds(gas->solver.unknowns, SFX_LG_LONGEST_ROUND);
-    sfx_tiling_cut(tiling, sfx_layout_tiles(layout, round_seconds), sfx_rank(), sfx_rank_count());
+    int count = sfx_layout_tiles(layout, round_seconds);
+    if (!gas->uses_gpus && layout->tiles == 0)
+        count *= SFX_CEIL_DIV(gas->lattice.width, count * widest_on_core);
+    sfx_tiling_cut(tiling, count, sfx_rank(), sfx_rank_count());
 }
 
 /* Longer rounds repeat more of the neighbours' rows; shorter ones pay for more exchanges. */

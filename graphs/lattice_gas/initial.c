@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "codelets/lattice_gas/bits.h"
 #include "codelets/lattice_gas/draw.h"
 #include "graphs/lattice_gas/lattice_gas.h"
 
@@ -70,7 +71,8 @@ static void draw_channel(const struct sfx_lg *gas, const struct row *row, int ch
     const uint32_t *here = sfx_lg_solid_at(&row->sites, row->local, 0);
     const uint32_t *ahead = sfx_lg_solid_at(&row->sites, row->local + dy, 0);
     for (int i = 0; i < tile->columns; i++)
-        words[i] &= ~(here[i] & sfx_lg_gather(ahead + i, row->last_bits + tile->ghost_x + i, dx));
+        words[i] &= ~(here[i] & sfx_lg_gather(ahead[i], ahead[i + dx],
+                                              row->last_bits[tile->ghost_x + i - (dx < 0)], dx));
     words[tile->columns - 1] &=
         sfx_lg_sites_before(tile->x0 + tile->columns - 1, lattice->torus_width);
 }
