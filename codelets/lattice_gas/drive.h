@@ -17,17 +17,24 @@ enum sfx_lg_boundary {
 };
 
 enum {
-    SFX_LG_INWARD = 3 /* the most channels that lead from a boundary into the fluid */
+    SFX_LG_INWARD = 3, /* the most channels that lead from a boundary into the fluid */
+    SFX_LG_STATES = 1 << SFX_LG_CHANNELS, /* of a site, with a bit per channel */
+    SFX_LG_CERTAIN_KICK = 1 << 15
+};
+
+/* What a kick does to a site in one state. */
+struct sfx_lg_kick {
+    uint16_t odds; /* in SFX_LG_CERTAIN_KICK: that it does anything */
+    uint8_t result;
 };
 
 /* Followed in memory by SFX_LG_INWARD odds per site of each open boundary: in 2^31, of filling the
  * channel if positive, and of emptying it if negative. */
 struct sfx_lg_drive {
-    /* In 2^32, by the word's number of fluid sites: the odds that one of its particles is kicked.
-     */
+    /* In 2^32, by the word's number of fluid sites: the odds that a kick is tried on one. */
     uint32_t kick_odds[SFX_LG_WORD + 1];
-    uint32_t y_kick_odds; /* in 2^32: that a kick is along y */
-    bool towards_x, towards_y;
+    uint32_t y_kick_odds;                       /* in 2^32: that a kick is along y */
+    struct sfx_lg_kick kicks[3][SFX_LG_STATES]; /* along x, and along the two slants */
     enum sfx_lg_boundary boundaries[SFX_SIDES];
     int first_site[SFX_SIDES]; /* of each side, among the odds that follow */
 };
@@ -48,47 +55,45 @@ SFX_INLINE int sfx_lg_inward_channel(enum sfx_side side, int k)
 }
 
 /* A second random number from the chirality bits, for the price of one multiplication. */
-SFX_INLINE uint32_t sfx_lg_kick_lot(uint32_t chirality)
+#define SFX_LG_KICK_LOT(chirality) ((chirality)*0x2c9277b5U + 0xac564b05U)
+
+/* One of the given sites, chosen evenly by 16 random bits. */
+SFX_INLINE uint32_t sfx_lg_choose_site(uint32_t sites, uint32_t random)
 {
-    return chirality * 0x2c9277b5U + 0xac564b05U;
+    uint32_t skip = (random & 0xffff) * sfx_popcount(sites) >> 16;
+    if (sites == ~0U)
+        return 1U << skip;
+    for (; skip > 0; skip--)
+        sites &= sites - 1;
+    return sites & (0 - sites);
 }
 
-/* Reverses one particle, chosen evenly among those that can be reversed. Looking through the whole
- * word, rather than trying one site, keeps the force from weakening as the flow speeds up. */
-SFX_INLINE int sfx_lg_reverse_one(uint32_t *from, uint32_t *to, uint32_t fluid, uint32_t random)
-{
-    uint32_t candidates = *from & ~*to & fluid;
-    for (uint32_t skip = (random & 0xffff) * sfx_popcount(candidates) >> 16; skip > 0; skip--)
-        candidates &= candidates - 1;
-    uint32_t chosen = candidates & (0 - candidates);
-    *from ^= chosen;
-    *to ^= chosen;
-    return chosen != 0;
-}
-
-SFX_INLINE void sfx_lg_kick_along(enum sfx_lg_model model, struct sfx_lg_word *word, int channel,
-                                  bool forwards, uint32_t random, struct sfx_lg_momentum *supplied)
-{
-    uint32_t *along = &word->n[channel];
-    uint32_t *against = &word->n[channel + 3];
-    int kicks = forwards ? sfx_lg_reverse_one(against, along, ~word->solid, random)
-                         : -sfx_lg_reverse_one(along, against, ~word->solid, random);
-    supplied->x += 2 * kicks * sfx_lg_velocity(model, channel).x;
-    supplied->y += 2 * kicks * sfx_lg_velocity(model, channel).y;
-}
-
+/* The outcome depends on the particles of the kicked site alone, as the ghost layers require. */
 SFX_INLINE void sfx_lg_kick(enum sfx_lg_model model, const struct sfx_lg_drive *drive,
                             struct sfx_lg_word *word, struct sfx_lg_momentum *supplied)
 {
-    if (sfx_lg_kick_lot(word->chirality) >= drive->kick_odds[sfx_popcount(~word->solid)])
+    if (SFX_LG_KICK_LOT(word->chirality) >= drive->kick_odds[sfx_popcount(~word->solid)])
         return;
     uint32_t random = sfx_random32(1, word->chirality);
-    if (sfx_random32(2, word->chirality) >= drive->y_kick_odds)
-        sfx_lg_kick_along(model, word, 0, drive->towards_x, random, supplied);
-    else if (model == SFX_HPP || random >> 31)
-        sfx_lg_kick_along(model, word, 1, drive->towards_y, random, supplied);
-    else
-        sfx_lg_kick_along(model, word, 2, drive->towards_y, random, supplied);
+    int axis = sfx_random32(2, word->chirality) >= drive->y_kick_odds ? 0 : 1 + (random >> 31);
+    uint32_t site = sfx_lg_choose_site(~word->solid, random);
+    int state = 0;
+    SFX_UNROLL
+    for (int channel = 0; channel < SFX_LG_CHANNELS; channel++)
+        state |= ((word->n[channel] & site) != 0) << channel;
+    const struct sfx_lg_kick kick = drive->kicks[axis][state];
+    if ((random >> 16) % SFX_LG_CERTAIN_KICK >= kick.odds)
+        return;
+
+    int gained[SFX_LG_CHANNELS];
+    SFX_UNROLL
+    for (int channel = 0; channel < SFX_LG_CHANNELS; channel++) {
+        gained[channel] = (kick.result >> channel & 1) - (state >> channel & 1);
+        word->n[channel] ^= gained[channel] ? site : 0;
+    }
+    struct sfx_lg_momentum momentum = sfx_lg_momentum_of(model, gained);
+    supplied->x += momentum.x;
+    supplied->y += momentum.y;
 }
 
 SFX_INLINE void sfx_lg_swap(uint32_t *a, uint32_t *b, uint32_t sites)

@@ -41,20 +41,6 @@ static void default_outflows(struct sfx_lg *gas)
     }
 }
 
-/* Per fluid site and step. A kick reverses a particle, along x or on a slant. */
-static double kick_rate(const struct sfx_lg *gas, int axis)
-{
-    double gain = axis == 0 ? 2 : 2 * sfx_lg_row_spacing(gas->lattice.model);
-    return sfx_lg_capacity(gas->lattice.model) * gas->density * fabs(gas->force[axis]) / gain;
-}
-
-/* Per word and step, making up for the words in which no particle can be reversed. */
-static double kick_chance(const struct sfx_lg *gas, int fluid_sites)
-{
-    double success = 1 - pow(1 - gas->density * (1 - gas->density), fluid_sites);
-    return fluid_sites * (kick_rate(gas, 0) + kick_rate(gas, 1)) / success;
-}
-
 int sfx_lg_read_drive(struct sfx_lg *gas)
 {
     const struct sfx_settings *settings = gas->settings;
@@ -69,25 +55,7 @@ int sfx_lg_read_drive(struct sfx_lg *gas)
     }
     default_outflows(gas);
     memcpy(gas->force, sfx_list(settings, "physics.force"), sizeof gas->force);
-    double chance = kick_chance(gas, SFX_LG_WORD);
-    if (chance > 1)
-        return sfx_refuse(settings, "physics.force",
-                          "[%g, %g] is more than the gas can take up; the most is [%.3g, %.3g]",
-                          gas->force[0], gas->force[1], gas->force[0] / chance,
-                          gas->force[1] / chance);
-    return SFX_OK;
-}
-
-static void set_kicks(const struct sfx_lg *gas, struct sfx_lg_drive *drive)
-{
-    if (!sfx_lg_has_force(gas))
-        return;
-    for (int sites = 1; sites <= SFX_LG_WORD; sites++)
-        drive->kick_odds[sites] = (uint32_t)llround(kick_chance(gas, sites) * UINT32_MAX);
-    drive->y_kick_odds =
-        (uint32_t)(kick_rate(gas, 1) / (kick_rate(gas, 0) + kick_rate(gas, 1)) * UINT32_MAX);
-    drive->towards_x = gas->force[0] > 0;
-    drive->towards_y = gas->force[1] > 0;
+    return sfx_lg_plan_kicks(gas);
 }
 
 /* The chance to fill a channel, or if negative to empty it, that leaves it with its equilibrium
@@ -142,8 +110,7 @@ int sfx_lg_update_drive(struct sfx_lg *gas, int64_t step)
         lattice->torus_height == lattice->height)
         return SFX_OK;
 
-    struct sfx_lg_drive head = {0};
-    set_kicks(gas, &head);
+    struct sfx_lg_drive head = gas->steady_drive;
     int sites = 0;
     for (enum sfx_side side = 0; side < SFX_SIDES; side++) {
         head.boundaries[side] = gas->boundaries[side];

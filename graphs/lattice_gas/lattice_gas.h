@@ -42,6 +42,7 @@ struct sfx_lg {
     uint64_t seed;
     double density;
     double force[2];
+    struct sfx_lg_drive steady_drive; /* the kicks, which hold for the whole run */
     struct sfx_lg_obstacles obstacles;
     enum sfx_lg_boundary boundaries[SFX_SIDES];
     struct sfx_lg_flow boundary_flows[SFX_SIDES];
@@ -92,6 +93,10 @@ int sfx_lg_initialise(struct sfx_solver *solver);
 int sfx_lg_read_drive(struct sfx_lg *gas);
 /* Makes `drive` hold for the given step. It stays NULL where nothing drives the flow. */
 int sfx_lg_update_drive(struct sfx_lg *gas, int64_t step);
+
+/* kicks.c */
+/* Fills `steady_drive`. Refuses a force that needs more than one kick per word and step. */
+int sfx_lg_plan_kicks(struct sfx_lg *gas);
 
 /* results.c */
 void sfx_lg_describe_results(struct sfx_lg *gas);
