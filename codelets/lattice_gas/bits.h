@@ -36,7 +36,7 @@ SFX_INLINE sfx_bits sfx_select(sfx_bits condition, sfx_bits a, sfx_bits b)
  * neighbouring word. `last_bit` is that of the last site in the western word of the two. */
 SFX_INLINE sfx_bits sfx_lg_gather(sfx_bits word, sfx_bits neighbour, sfx_bits last_bit, int offset)
 {
-    const sfx_bits one = (word ^ word) + 1;
+    const sfx_bits one = (word & 0) + 1;
     if (offset < 0)
         return sfx_select(one, neighbour >> last_bit, word << 1);
     if (offset > 0)

@@ -75,7 +75,7 @@ SFX_INLINE void sfx_lg_kick(enum sfx_lg_model model, const struct sfx_lg_drive *
     if (SFX_LG_KICK_LOT(word->chirality) >= drive->kick_odds[sfx_popcount(~word->solid)])
         return;
     uint32_t random = sfx_random32(1, word->chirality);
-    int axis = sfx_random32(2, word->chirality) >= drive->y_kick_odds ? 0 : 1 + (random >> 31);
+    int axis = sfx_random32(2, word->chirality) >= drive->y_kick_odds ? 0 : 1 + (int)(random >> 31);
     uint32_t site = sfx_lg_choose_site(~word->solid, random);
     int state = 0;
     SFX_UNROLL

@@ -55,6 +55,7 @@ static void clear_unused_bits(const struct sfx_lg_sites *sites)
     uint32_t used = sfx_lg_sites_before(tile->x0 + tile->columns - 1, sites->lattice.torus_width);
     for (int row = 0; row < tile->rows && used != ~0U; row++) {
         for (int channel = 0; channel < SFX_LG_CHANNELS; channel++)
+            // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every task has the state
             sites->state[sfx_tile_index(tile, row, channel, tile->columns - 1)] &= used;
     }
 }
