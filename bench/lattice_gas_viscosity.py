@@ -1,6 +1,6 @@
 """Measures the shear viscosity of the FHP gases, and prints the tables of viscosity.c.
 
-A shear wave u = U sin(ky) decays as exp(-nu k^2 t). Takes about two core-minutes.
+A shear wave u = U sin(ky) decays as exp(-nu k^2 t). Takes about three core-minutes.
 """
 
 import argparse
@@ -98,6 +98,27 @@ def measure(folder: Path, model: str, d: float, rows: int, error: float, seed: i
     return decay_viscosity(folder / "wave", wavelength, skip=1)
 
 
+def fit(model: str, d: float, ratios: list[float]) -> tuple[float, float]:
+    """The ratio at 100 links and its growth per doubling of the wavelength.
+
+    Waves shorter than 100 viscosities are left out: they are too few free paths long for a fluid.
+    """
+    wavelengths = np.array(list(ERRORS)) * ROW_SPACING
+    weights = 1 / np.array(list(ERRORS.values()))
+    fluid = wavelengths > 100 * boltzmann_viscosity(model, d)
+    if fluid.sum() < 2:
+        return ratios[-1], 0
+    doublings = np.log2(wavelengths / 100)
+    growth, ratio = np.polyfit(doublings[fluid], np.array(ratios)[fluid], 1, w=weights[fluid])
+    return float(ratio), max(float(growth), 0)
+
+
+def table_row(model: str, d: float, ratios: list[float]) -> str:
+    ratio, growth = fit(model, d, ratios)
+    measured = " ".join(f"{r:.3f}" for r in ratios)
+    return f"    {{{d:.2f}, {ratio:.3f}, {growth:.3f}}}, /* {measured} */"
+
+
 def plot(ratios: dict[str, list[list[float]]], path: Path) -> None:
     import matplotlib.pyplot as plt
 
@@ -131,7 +152,7 @@ def main() -> None:
                     for rows, error in ERRORS.items()
                 ]
                 ratios.setdefault(model, []).append(row)
-                print(f"    {{{d:.2f}, {{{', '.join(f'{r:.3f}' for r in row)}}}}},", flush=True)
+                print(table_row(model, d, row), flush=True)
             print("};")
     if arguments.plot:
         plot(ratios, ROOT / "docs" / "images" / "viscosity.png")

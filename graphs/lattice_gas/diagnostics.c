@@ -8,6 +8,10 @@
 
 static const double square_metres_per_darcy = 9.869233e-13;
 
+/* A channel is sheared mostly beside its walls, which cut off the eddies that add to the viscosity.
+ * It therefore has that of a much shorter wave; measured in channels 14 to 111 links wide. */
+static const double wavelength_per_gap = 1.0 / 3;
+
 enum {
     BATCHES = 8,
     GAP_ITERATIONS = 12
@@ -121,8 +125,8 @@ static struct estimate estimate_momentum(struct window window)
                              steady && start_up < 0.01 && duration > tau};
 }
 
-/* The scale of the shear, on which the viscosity depends: a gap holds half a wave. Under a force
- * the gap h is that of the slit with the same mean velocity, u = a h^2 / (12 nu). */
+/* The scale of the shear, on which the viscosity depends. Under a force it follows from the gap h
+ * of the slit with the same mean velocity, u = a h^2 / (12 nu). */
 static double shear_wavelength(struct window window)
 {
     const struct sfx_lg *gas = window.gas;
@@ -130,15 +134,17 @@ static double shear_wavelength(struct window window)
     double height = lattice->height * sfx_lg_row_spacing(lattice->model);
     if (!sfx_lg_has_force(gas))
         return sfx_has(gas->settings, "physics.length")
-                   ? 2 * sfx_number(gas->settings, "physics.length")
+                   ? sfx_number(gas->settings, "physics.length")
                    : fmin(lattice->width, height);
     double mass = fmax(total_of(&window, window.last, SFX_LG_FLUID_MASS), 1);
     double tau = fabs(momentum_along_force(window)) / (mass * hypot(gas->force[0], gas->force[1]));
-    double gap = 0;
+    double wavelength = 0;
     for (int i = 0; i < GAP_ITERATIONS; i++)
-        gap = fmin(sqrt(12 * tau * sfx_lg_viscosity(lattice->model, gas->density, 2 * gap)),
-                   fmax(lattice->width, height));
-    return 2 * gap;
+        wavelength =
+            wavelength_per_gap *
+            fmin(sqrt(12 * tau * sfx_lg_viscosity(lattice->model, gas->density, wavelength)),
+                 fmax(lattice->width, height));
+    return wavelength;
 }
 
 static double viscosity_of(struct window window)
