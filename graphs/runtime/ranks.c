@@ -27,6 +27,8 @@ static void set_open_mpi_defaults(void)
         setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
         setenv("OMPI_MCA_pml", "ob1", 0);
         setenv("OMPI_MCA_btl", "self", 0);
+        /* Lone processes would all share one scratch folder, and remove it under each other. */
+        setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
     }
 }
 
