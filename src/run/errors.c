@@ -59,20 +59,59 @@ static int compare_rows(void *context, struct sfx_rows rows)
     return status;
 }
 
+static const struct sfx_formula *exact_formula(const struct sfx_settings *settings,
+                                               const struct sfx_quantity *field)
+{
+    struct sfx_path path;
+    snprintf(path.text, sizeof path.text, "exact.%s", field->name);
+    return sfx_has(settings, path.text) ? sfx_field(settings, path.text) : NULL;
+}
+
+static int try_formula(const struct sfx_formula *formula, const struct sfx_grid *grid,
+                       const struct sfx_tile *place, double time)
+{
+    struct sfx_evaluator *evaluator = sfx_evaluator_create(formula);
+    int status = SFX_OK;
+    for (int row = 0; row < place->rows && !status; row++) {
+        for (int column = 0; column < place->columns && !status; column++) {
+            double volume;
+            struct sfx_point point =
+                sfx_grid_point(grid, place->x0 + column, place->y0 + row, &volume);
+            point.t = time;
+            status = sfx_evaluate(evaluator, &point, &(double){0});
+        }
+    }
+    sfx_evaluator_destroy(evaluator);
+    return status;
+}
+
+int sfx_errors_check(const struct sfx_settings *settings, const struct sfx_solver *solver,
+                     double end_time)
+{
+    for (int field = 0; field < solver->field_count; field++) {
+        const struct sfx_formula *formula = exact_formula(settings, &solver->fields[field]);
+        if (!formula || (isinf(end_time) && sfx_formula_uses(formula) & SFX_USES_T))
+            continue;
+        FOR_EACH_TILE (tile, &solver->tiling)
+            SFX_TRY(
+                try_formula(formula, &solver->grid, &solver->grid.snapshot.tiles[tile], end_time));
+    }
+    return SFX_OK;
+}
+
 int sfx_errors_measure(const struct sfx_settings *settings, struct sfx_solver *solver,
                        struct sfx_clock now, json_t *errors)
 {
     bool have_snapshot = false;
     for (int field = 0; field < solver->field_count; field++) {
-        struct sfx_path path;
-        snprintf(path.text, sizeof path.text, "exact.%s", solver->fields[field].name);
-        if (!sfx_has(settings, path.text))
+        const struct sfx_formula *formula = exact_formula(settings, &solver->fields[field]);
+        if (!formula)
             continue;
         if (!have_snapshot)
             solver->type->submit_snapshot(solver, now);
         have_snapshot = true;
-        struct comparison comparison = {&solver->grid, sfx_field(settings, path.text), field,
-                                        now.time, PTHREAD_MUTEX_INITIALIZER};
+        struct comparison comparison = {&solver->grid, formula, field, now.time,
+                                        PTHREAD_MUTEX_INITIALIZER};
         SFX_TRY(sfx_agree(
             sfx_array_visit(&solver->grid.snapshot, STARPU_R, compare_rows, &comparison)));
         struct norms own = comparison.norms;

@@ -8,6 +8,7 @@
 #include "codelets/isa.h"
 #include "graphs/runtime/ranks.h"
 #include "src/case/case.h"
+#include "src/run/errors.h"
 #include "src/run/keys.h"
 #include "src/run/print.h"
 
@@ -102,6 +103,7 @@ int sfx_plan_allocate(struct sfx_plan *plan, bool initial_state)
 {
     struct sfx_solver *solver = plan->solver;
     SFX_TRY(sfx_agree(solver->type->allocate(solver)));
+    SFX_TRY(sfx_agree(sfx_errors_check(plan->settings, solver, plan->end.time)));
     return initial_state ? sfx_agree(solver->type->initialise(solver)) : SFX_OK;
 }
 
