@@ -3,11 +3,13 @@
 #include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/files.h"
 #include "base/memory.h"
 #include "graphs/runtime/ranks.h"
+#include "src/output/output.h"
 #include "src/output/writers.h"
 
 static const struct {
@@ -49,7 +51,7 @@ static void write_axes(const struct sfx_grid *grid, struct sfx_nc *file)
 }
 
 /* A restart may bring new fields, such as averages; their earlier records are filled with NaN. */
-static void define_missing_fields(const struct sfx_solver *solver, struct sfx_nc *file, bool fill)
+static void define_missing_fields(const struct sfx_solver *solver, struct sfx_nc *file)
 {
     const char *const names[] = {"time", "y", "x"};
     int dimensions[3] = {0};
@@ -62,8 +64,7 @@ static void define_missing_fields(const struct sfx_solver *solver, struct sfx_nc
             continue;
         variable = sfx_nc_variable(file, field, NC_DOUBLE, SFX_COUNT(names) - field->constant,
                                    dimensions + field->constant);
-        if (fill)
-            SFX_NC(file, ncmpi_def_var_fill(file->id, variable, 0, &(double){NAN}));
+        SFX_NC(file, ncmpi_def_var_fill(file->id, variable, 0, &(double){NAN}));
     }
 }
 
@@ -73,7 +74,7 @@ static int create(const struct sfx_target *target, const char *path, struct sfx_
     SFX_TRY(sfx_nc_create(file, target->communicator, path));
     sfx_nc_time_axis(file, solver->description, solver->time, NC_UNLIMITED);
     define_axes(&solver->grid, file);
-    define_missing_fields(solver, file, false);
+    define_missing_fields(solver, file);
     SFX_NC(file, ncmpi_enddef(file->id));
     write_axes(&solver->grid, file);
     return sfx_nc_check(file);
@@ -113,23 +114,49 @@ static int set_record_count(const char *path, int count)
     return status;
 }
 
+static bool exists(MPI_Comm communicator, const char *path)
+{
+    int found = sfx_exists(path);
+    MPI_Bcast(&found, 1, MPI_INT, 0, communicator);
+    return found;
+}
+
+static int read_records(MPI_Comm communicator, const char *path, int64_t last_step,
+                        struct sfx_records *records)
+{
+    struct sfx_nc file;
+    int status = sfx_nc_open(&file, communicator, path, false);
+    if (status == SFX_OK)
+        list_records(&file, last_step, records);
+    if (sfx_nc_close(&file, status) == SFX_OK)
+        return SFX_OK;
+    return sfx_fail(SFX_BAD_INPUT, "%s; move it away to go on without its records",
+                    sfx_error_message());
+}
+
+int sfx_output_check_earlier(const char *folder)
+{
+    char *path = sfx_format("%s/fields.nc", folder);
+    struct sfx_records records = {0};
+    int status =
+        exists(MPI_COMM_WORLD, path) ? read_records(MPI_COMM_WORLD, path, 0, &records) : SFX_OK;
+    free(records.clocks);
+    free(path);
+    return status;
+}
+
 static int reopen(const struct sfx_target *target, const char *path, int64_t last_step,
                   struct sfx_nc *file, struct sfx_records *records)
 {
     const struct sfx_solver *solver = target->solver;
-    int status = sfx_nc_open(file, target->communicator, path, false);
-    if (status == SFX_OK)
-        list_records(file, last_step, records);
-    if (sfx_nc_close(file, status) != SFX_OK)
-        return sfx_fail(SFX_BAD_INPUT, "%s; move it away to go on without its records",
-                        sfx_error_message());
-    status = sfx_rank() == 0 ? set_record_count(path, records->count) : SFX_OK;
+    SFX_TRY(read_records(target->communicator, path, last_step, records));
+    int status = sfx_rank() == 0 ? set_record_count(path, records->count) : SFX_OK;
     SFX_TRY(sfx_agree_on(target->communicator, status));
     SFX_TRY(sfx_nc_open(file, target->communicator, path, true));
     int variable;
     if (ncmpi_inq_varid(file->id, solver->fields[solver->field_count - 1].name, &variable)) {
         SFX_NC(file, ncmpi_redef(file->id));
-        define_missing_fields(solver, file, true);
+        define_missing_fields(solver, file);
         SFX_NC(file, ncmpi_enddef(file->id));
     }
     return sfx_nc_check(file);
@@ -139,18 +166,35 @@ int sfx_fields_open(const struct sfx_target *target, int64_t last_step, struct s
                     struct sfx_records *records)
 {
     char *path = sfx_format("%s/fields.nc", target->folder);
-    int resume = last_step >= 0 && sfx_exists(path);
-    MPI_Bcast(&resume, 1, MPI_INT, 0, target->communicator);
+    bool resume = last_step >= 0 && exists(target->communicator, path);
     int status =
         resume ? reopen(target, path, last_step, file, records) : create(target, path, file);
     free(path);
     return status;
 }
 
+/* A restart may also drop fields; their later records are filled with NaN, rather than read as 0.
+ */
+static void fill_dropped_fields(const struct sfx_solver *solver, struct sfx_nc *file, int record)
+{
+    int variables = 0;
+    SFX_NC(file, ncmpi_inq_nvars(file->id, &variables));
+    for (int variable = 0; variable < variables; variable++) {
+        char name[NC_MAX_NAME + 1] = "";
+        SFX_NC(file, ncmpi_inq_varname(file->id, variable, name));
+        bool dropped = ncmpi_inq_att(file->id, variable, "_FillValue", NULL, NULL) == NC_NOERR;
+        for (int i = 0; i < solver->field_count; i++)
+            dropped &= strcmp(name, solver->fields[i].name) != 0;
+        if (dropped)
+            SFX_NC(file, ncmpi_fill_var_rec(file->id, variable, record));
+    }
+}
+
 int sfx_fields_append(const struct sfx_target *target, struct sfx_nc *file, int record,
                       const struct sfx_frame *frame)
 {
     struct sfx_solver *solver = target->solver;
+    fill_dropped_fields(solver, file, record);
     for (int i = 0; i < solver->field_count; i++) {
         struct sfx_nc_slab slab = {solver->fields[i].name, record, &solver->grid.snapshot,
                                    frame->cells,           i,      1};

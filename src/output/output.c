@@ -126,7 +126,8 @@ int sfx_output_open(struct sfx_solver *solver, const char *folder,
     MPI_Comm_dup(MPI_COMM_WORLD, &output->target.communicator);
     if (!options.fields)
         return SFX_OK;
-    return sfx_fields_open(&output->target, resumed_step, &output->fields, &output->records);
+    SFX_TRY(sfx_fields_open(&output->target, resumed_step, &output->fields, &output->records));
+    return sfx_paraview_trim(&output->target, &output->records);
 }
 
 int sfx_output_close(struct sfx_output *output, int status)

@@ -166,6 +166,23 @@ static int write_collection(const char *folder, const struct sfx_records *record
     return status;
 }
 
+static bool remove_piece(const char *folder, int record)
+{
+    char *path = sfx_format("%s/" SFX_PIECE_NAME, folder, record);
+    bool removed = remove(path) == 0;
+    free(path);
+    return removed;
+}
+
+int sfx_paraview_trim(const struct sfx_target *target, const struct sfx_records *records)
+{
+    int end = records->count;
+    while (sfx_rank() == 0 && remove_piece(target->folder, end))
+        end++;
+    int status = end > records->count ? write_collection(target->folder, records) : SFX_OK;
+    return sfx_agree_on(target->communicator, status);
+}
+
 int sfx_paraview_append(const struct sfx_target *target, const struct sfx_records *records,
                         const struct sfx_frame *frame)
 {

@@ -33,6 +33,9 @@ int sfx_fields_append(const struct sfx_target *target, struct sfx_nc *file, int 
 int sfx_paraview_append(const struct sfx_target *target, const struct sfx_records *records,
                         const struct sfx_frame *frame);
 
+/* Removes the files beyond `records`, which a run wrote after its last checkpoint. */
+int sfx_paraview_trim(const struct sfx_target *target, const struct sfx_records *records);
+
 int sfx_series_write(const struct sfx_target *target, const struct sfx_history *history);
 
 /* A PNG per view of the solver, and streamlines.vtp. */

@@ -40,6 +40,8 @@ static int prepare(struct sfx_run *run)
     if (run->folder.resume) {
         run->checkpoint_path = sfx_format("%s/checkpoint.nc", run->folder.path);
         SFX_TRY(restore(run));
+        if (plan->output.fields)
+            SFX_TRY(sfx_output_check_earlier(run->folder.path));
     } else {
         SFX_TRY(sfx_agree(solver->type->start(solver, run->now, NULL)));
     }
