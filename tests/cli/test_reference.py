@@ -6,8 +6,9 @@ from reference import VELOCITIES, Gas, read_particles
 
 DENSITY, SEED = 0.3, 5
 # Each formula also as a function. Those of a flow give density, u and v.
-OBSTACLES = "sin(0.4*x + 1) * sin(0.5*y + 2) > 0.6", (
-    lambda x, y: np.sin(0.4 * x + 1) * np.sin(0.5 * y + 2) > 0.6
+OBSTACLES = (
+    "sin(0.4*x + 1) * sin(0.5*y + 2) > 0.6",
+    (lambda x, y: np.sin(0.4 * x + 1) * np.sin(0.5 * y + 2) > 0.6),
 )
 EMPTY = "0", lambda x, y: False
 PULSE = {"type": "inflow", "u": "0.15 * sin(t/20) + 0.002*y", "v": "0.001*x - 0.05"}
