@@ -1,4 +1,4 @@
-"""Bad input gives exit status 2 and one message that names the cause; it writes and loses nothing."""
+"""Bad input gives exit status 2 and one message naming the cause. It writes and loses nothing."""
 
 import shutil
 
