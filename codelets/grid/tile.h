@@ -11,6 +11,7 @@ struct sfx_tile {
     int columns, rows; /* own cells */
     int planes;
     int ghost_x, ghost_y; /* on each side */
+    int lead;             /* items before the first own column, at least the ghosts */
     int pitch;            /* items from one plane of a row to the next */
     int item_size;        /* bytes, a multiple of 4 */
 };
@@ -19,7 +20,7 @@ struct sfx_tile {
 SFX_INLINE ptrdiff_t sfx_tile_index(const struct sfx_tile *tile, int row, int plane, int column)
 {
     return ((ptrdiff_t)(row + tile->ghost_y) * tile->planes + plane) * tile->pitch + column +
-           tile->ghost_x;
+           tile->lead;
 }
 
 SFX_INLINE size_t sfx_tile_bytes(const struct sfx_tile *tile)

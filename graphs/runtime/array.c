@@ -26,12 +26,13 @@ struct sfx_tile sfx_array_tile(const struct sfx_tiling *tiling, const struct sfx
         .planes = shape->planes,
         .ghost_x = shape->ghost_x,
         .ghost_y = shape->ghost_y,
+        .lead = SFX_MAX(shape->lead, shape->ghost_x),
         .item_size = shape->item_size,
     };
     tile.columns = item_start(x, i + 1, shape->cells_per_item[0], shape->columns) - tile.x0;
     tile.rows = item_start(y, j + 1, shape->cells_per_item[1], shape->rows) - tile.y0;
     int alignment = SFX_MAX(shape->alignment, 1);
-    tile.pitch = SFX_ROUND_UP(tile.columns + 2 * tile.ghost_x, alignment);
+    tile.pitch = SFX_ROUND_UP(tile.lead + tile.columns + tile.ghost_x, alignment);
     return tile;
 }
 

@@ -14,9 +14,13 @@ void sfx_handle_destroy(starpu_data_handle_t handle);
 /* Waits for the tasks submitted so far, and yields the host's copy until starpu_data_release. */
 void *sfx_handle_acquire(starpu_data_handle_t handle, enum starpu_data_access_mode mode);
 
+enum {
+    SFX_MOST_BUFFERS = 136
+};
+
 struct sfx_buffers {
     int count;
-    struct starpu_data_descr items[32];
+    struct starpu_data_descr items[SFX_MOST_BUFFERS];
 };
 
 /* The index under which the codelet finds the handle; SFX_NO_BUFFER for NULL. */

@@ -1,0 +1,47 @@
+/* A terrain-following grid on the host: its levels and the ground beneath it. */
+#ifndef SFX_MESHES_TERRAIN_H
+#define SFX_MESHES_TERRAIN_H
+
+#include <stdbool.h>
+
+struct sfx_terrain {
+    int cells[3];
+    double size[3]; /* the last from the lowest ground to the top */
+    bool periodic[2];
+    double *faces; /* cells[2] + 1 heights of the levels over the lowest ground */
+    /* Of each column above the lowest, row after row; NULL where the ground is flat. */
+    double *heights;
+    double lowest;            /* the true height of the lowest ground */
+    double highest, steepest; /* above the lowest; the largest slope */
+};
+
+/* Sets the levels: even if `first` is 0, else growing geometrically from that thickness, or with
+ * `both_ends` by a hyperbolic tangent towards the middle. `first` is less than the even thickness.
+ */
+void sfx_terrain_set_levels(struct sfx_terrain *terrain, double first, bool both_ends);
+
+/* Takes over true heights, one per column, and finds the lowest, highest and steepest ground. */
+void sfx_terrain_set_ground(struct sfx_terrain *terrain, double *heights);
+
+void sfx_terrain_release(struct sfx_terrain *terrain);
+
+/* Above the lowest ground. A column beyond an edge is its periodic or its mirror image. */
+double sfx_terrain_height(const struct sfx_terrain *terrain, int i, int j);
+
+/* The height above the lowest ground of level height `s` over ground of height `h`. */
+static inline double sfx_terrain_z(const struct sfx_terrain *terrain, double h, double s)
+{
+    return h + (1 - h / terrain->size[2]) * s;
+}
+
+static inline double sfx_terrain_centre(const struct sfx_terrain *terrain, int k)
+{
+    return 0.5 * (terrain->faces[k] + terrain->faces[k + 1]);
+}
+
+static inline double sfx_terrain_spacing(const struct sfx_terrain *terrain, int axis)
+{
+    return terrain->size[axis] / terrain->cells[axis];
+}
+
+#endif
