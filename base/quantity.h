@@ -15,6 +15,7 @@ struct sfx_quantity {
     const char *unit; /* as UDUNITS spells it; "1" for none */
     const char *description;
     bool constant; /* does not change with time */
+    bool on_faces; /* a profile between the levels, and on both ends */
 };
 
 /* A figure for the summary. */
@@ -23,6 +24,7 @@ struct sfx_diagnostic {
     double value;
     const char *unit;
     bool is_flag;
+    const char *text; /* in place of the value, or NULL */
 };
 
 struct sfx_diagnostics {
@@ -41,6 +43,12 @@ static inline void sfx_report_flag(struct sfx_diagnostics *diagnostics, const ch
                                    bool value)
 {
     diagnostics->items[diagnostics->count++] = (struct sfx_diagnostic){name, value, "", true};
+}
+
+static inline void sfx_report_text(struct sfx_diagnostics *diagnostics, const char *name,
+                                   const char *text)
+{
+    diagnostics->items[diagnostics->count++] = (struct sfx_diagnostic){name, .text = text};
 }
 
 #endif

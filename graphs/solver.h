@@ -13,9 +13,10 @@
 struct sfx_view {
     const char *name, *title, *label;
     int field;
-    int second_field; /* -1, or the velocity along y to draw streamlines with */
+    int second_field; /* -1, or the velocity up the picture, to draw streamlines with */
     bool diverging;
     bool zero_is_empty; /* a zero marks a cell without fluid */
+    struct sfx_cut cut;
 };
 
 /* Part of what a checkpoint holds. */
@@ -23,6 +24,7 @@ struct sfx_state_array {
     const char *name;
     struct sfx_array *array;
     bool is_average; /* outside the state hash, and may be absent from the checkpoint */
+    bool holds_bits; /* else floats or doubles */
 };
 
 struct sfx_state_number {
@@ -30,7 +32,7 @@ struct sfx_state_number {
     double *value;
 };
 
-/* Records of the totals that `submit_measure` reduces: step, time, then the totals. */
+/* Records of the totals that a solver reduces: step, time, then the totals. */
 struct sfx_history {
     int width, count;
     double *values;
@@ -58,9 +60,10 @@ struct sfx_solver {
     double core_seconds; /* roughly, for one core to run the whole case */
     struct sfx_unit time;
     struct sfx_grid grid;
-    const struct sfx_quantity *fields, *series;
-    int field_count, series_count;
-    int sums, maxima; /* how many totals of each kind */
+    const struct sfx_quantity *fields, *series, *profiles;
+    int field_count, series_count, profile_count;
+    int sums, maxima; /* how many totals of each kind the series is made from */
+    int profile_sums; /* and the profiles; 0 for a solver that has none */
 
     /* Set by decompose. */
     struct sfx_tiling tiling;
@@ -68,7 +71,7 @@ struct sfx_solver {
 
     /* Set by allocate. */
     struct sfx_state_array arrays[8];
-    struct sfx_state_number numbers[16];
+    struct sfx_state_number numbers[24];
     int array_count, number_count;
     struct sfx_array *geometry; /* what came from files, to tell a checkpoint of another; or NULL */
 };
@@ -92,13 +95,21 @@ struct sfx_solver_type {
     /* Submits one round of tasks, which goes no further than `limit`, and moves the clock. It
      * fails on all ranks or on none. */
     int (*submit_steps)(struct sfx_solver *solver, struct sfx_clock *now, struct sfx_clock limit);
-    /* Submits the tasks that write the reduction's parts. */
+    /* Optional. Refuses a state that has diverged, before a checkpoint or the final output would
+     * hold it. It fails on all ranks or on none. */
+    int (*verify)(struct sfx_solver *solver, struct sfx_clock now);
+    /* These two submit the tasks that write the reduction's parts. */
     void (*submit_measure)(struct sfx_solver *solver, struct sfx_reduction *totals);
+    void (*submit_profiles)(struct sfx_solver *solver, struct sfx_reduction *totals);
     void (*submit_snapshot)(struct sfx_solver *solver, struct sfx_clock now);
 
-    /* These three only read the solver, and may run on another thread. */
+    /* These four only read the solver, and may run on another thread. */
     void (*series_row)(const struct sfx_solver *solver, const struct sfx_history *history,
                        int index, double *row);
+    /* Every profile's value at one level, or on the face below it. At the level above the last,
+     * only those on faces are used. */
+    void (*profile_row)(const struct sfx_solver *solver, const double *totals, int level,
+                        double *row);
     int (*views)(const struct sfx_solver *solver, struct sfx_clock now, struct sfx_view *views);
     void (*conclude)(const struct sfx_solver *solver, const struct sfx_history *history,
                      struct sfx_diagnostics *diagnostics);

@@ -138,7 +138,7 @@ static void name_state(struct sfx_lg *gas)
 {
     struct sfx_solver *solver = &gas->solver;
     solver->arrays[solver->array_count++] =
-        (struct sfx_state_array){"particles", &gas->state, false};
+        (struct sfx_state_array){"particles", &gas->state, .holds_bits = true};
     if (gas->averaging.every)
         solver->arrays[solver->array_count++] = (struct sfx_state_array){"sums", &gas->sums, true};
     solver->numbers[solver->number_count++] =

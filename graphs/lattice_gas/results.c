@@ -46,6 +46,7 @@ void sfx_lg_describe_results(struct sfx_lg *gas)
         for (int i = 0; i <= cells; i++)
             solver->grid.edges[axis][i] = SFX_MIN(i * gas->block, sites[axis]) * spacing[axis];
     }
+    solver->grid.cells[2] = 1;
     solver->grid.length = (struct sfx_unit){"1", "links"};
     solver->time = (struct sfx_unit){"1", "steps"};
     solver->fields = fields;

@@ -21,15 +21,15 @@ struct comparison {
 };
 
 static int compare_row(const struct comparison *comparison, struct sfx_evaluator *evaluator,
-                       struct sfx_rows rows, int row, struct norms *norms)
+                       struct sfx_rows rows, int row, int level, struct norms *norms)
 {
     const struct sfx_grid *grid = comparison->grid;
     const double *values =
-        (double *)rows.cells + sfx_tile_index(rows.place, row, comparison->field, 0);
+        sfx_grid_line(grid, rows.place, rows.cells, comparison->field, row, level);
     for (int column = 0; column < rows.place->columns; column++) {
         double volume;
         struct sfx_point point =
-            sfx_grid_point(grid, rows.place->x0 + column, rows.place->y0 + row, &volume);
+            sfx_grid_point(grid, rows.place->x0 + column, rows.place->y0 + row, level, &volume);
         point.t = comparison->time;
         double exact;
         SFX_TRY(sfx_evaluate(evaluator, &point, &exact));
@@ -48,8 +48,10 @@ static int compare_rows(void *context, struct sfx_rows rows)
     struct sfx_evaluator *evaluator = sfx_evaluator_create(comparison->formula);
     struct norms norms = {0};
     int status = SFX_OK;
-    for (int row = rows.begin; row < rows.end && !status; row++)
-        status = compare_row(comparison, evaluator, rows, row, &norms);
+    for (int row = rows.begin; row < rows.end && !status; row++) {
+        for (int level = 0; level < comparison->grid->cells[2] && !status; level++)
+            status = compare_row(comparison, evaluator, rows, row, level, &norms);
+    }
     sfx_evaluator_destroy(evaluator);
     pthread_mutex_lock(&comparison->lock);
     struct norms *all = &comparison->norms;
@@ -72,11 +74,13 @@ static int try_formula(const struct sfx_formula *formula, const struct sfx_grid 
 {
     struct sfx_evaluator *evaluator = sfx_evaluator_create(formula);
     int status = SFX_OK;
-    for (int row = 0; row < place->rows && !status; row++) {
+    for (int line = 0; line < place->rows * grid->cells[2] && !status; line++) {
+        int row = line / grid->cells[2];
+        int level = line % grid->cells[2];
         for (int column = 0; column < place->columns && !status; column++) {
             double volume;
             struct sfx_point point =
-                sfx_grid_point(grid, place->x0 + column, place->y0 + row, &volume);
+                sfx_grid_point(grid, place->x0 + column, place->y0 + row, level, &volume);
             point.t = time;
             status = sfx_evaluate(evaluator, &point, &(double){0});
         }
