@@ -1,0 +1,65 @@
+/* A direct Poisson solve: Fourier transforms along x and y, and a tridiagonal system along z.
+ *
+ * Tiles span x. Their transforms along x are cut into slabs, each a run of modes over all rows and
+ * levels. What a tile holds of a slab is a block: complex numbers laid out [row][level][mode]. */
+#ifndef SFX_CODELETS_FFT_FFT_H
+#define SFX_CODELETS_FFT_FFT_H
+
+#include "codelets/grid/tile.h"
+#include "codelets/real.h"
+
+enum {
+    SFX_FFT_MOST_BLOCKS = 128 /* of a task */
+};
+
+struct sfx_fft_shape {
+    int cells[3];
+    /* Of the transforms. Between walls it is twice the cells: a line, then its mirror image. */
+    int lengths[2];
+    int modes; /* along x; the others are their conjugates */
+};
+
+SFX_INLINE bool sfx_fft_is_mirrored(const struct sfx_fft_shape *shape, int axis)
+{
+    return shape->lengths[axis] > shape->cells[axis];
+}
+
+/* Where the parts of the table of coefficients start, in reals. The operator is
+ *     lower (p[k - 1] - p[k]) + upper (p[k + 1] - p[k]) - (along_x + along_y) p[k]. */
+struct sfx_fft_table {
+    int along_x, along_y; /* for each mode */
+    int lower, upper;     /* for each level */
+    int count;
+};
+
+SFX_INLINE struct sfx_fft_table sfx_fft_table_of(const struct sfx_fft_shape *shape)
+{
+    int lower = shape->modes + shape->lengths[1];
+    const struct sfx_fft_table table = {0, shape->modes, lower, lower + shape->cells[2],
+                                        lower + 2 * shape->cells[2]};
+    return table;
+}
+
+struct sfx_fft_arguments {
+    bool single;
+    struct sfx_fft_shape shape;
+    struct sfx_tile tile;  /* of the input and the output, for a task on a tile */
+    int first_mode, width; /* for a task on a slab */
+    /* Block b holds the modes of a tile, or the rows of a slab, from cuts[b] to cuts[b + 1]. */
+    int blocks;
+    int cuts[SFX_FFT_MOST_BLOCKS + 1];
+    int scratch, table, input, output, first_block; /* buffers */
+    const struct sfx_fftw_plans *fftw;
+    struct sfx_cufft_plans *cufft;
+};
+
+SFX_DECLARE_STAGE(sfx_fft_forward);  /* from a tile of the input to its blocks */
+SFX_DECLARE_STAGE(sfx_fft_slab);     /* along y, along z and back along y, in a slab's blocks */
+SFX_DECLARE_STAGE(sfx_fft_backward); /* from its blocks to a tile of the output */
+
+/* All three on the only tile, without blocks. For GPUs alone. */
+extern struct starpu_codelet sfx_fft_whole_codelet;
+SFX_C_LINKAGE sfx_stage sfx_fft_whole_cuda_single;
+SFX_C_LINKAGE sfx_stage sfx_fft_whole_cuda_double;
+
+#endif

@@ -1,0 +1,91 @@
+/* How the stages divide their scratch. Offsets and sizes are in reals. */
+#ifndef SFX_CODELETS_FFT_SCRATCH_H
+#define SFX_CODELETS_FFT_SCRATCH_H
+
+#include "codelets/fft/fft.h"
+
+enum {
+    /* A core moves this many levels to or from a block at once, to touch long runs of memory. */
+    SFX_FFT_TILE_GROUP = 16,
+    SFX_FFT_SLAB_GROUP = 8
+};
+
+/* Takes `count` reals, and leaves the next part aligned as cuFFT wants its work area. */
+static inline size_t sfx_fft_take(size_t *used, size_t count)
+{
+    const size_t alignment = 64;
+    size_t start = *used;
+    *used += SFX_ROUND_UP(count, alignment);
+    return start;
+}
+
+/* From one line of complex numbers to the next on a core: aligned, and no large power of two, which
+ * would put all lines in the same sets of the cache. */
+static inline int sfx_fft_pitch(int length)
+{
+    int pitch = SFX_ROUND_UP(2 * length, 8);
+    return pitch % 64 == 0 ? pitch + 16 : pitch;
+}
+
+struct sfx_fft_tile_scratch {
+    size_t mirrored; /* one real line */
+    size_t lines;    /* a group of transformed ones */
+    size_t size;
+};
+
+static inline struct sfx_fft_tile_scratch sfx_fft_tile_scratch_of(const struct sfx_fft_shape *shape)
+{
+    struct sfx_fft_tile_scratch s = {0};
+    s.mirrored = sfx_fft_take(&s.size, shape->lengths[0]);
+    s.lines = sfx_fft_take(&s.size, (size_t)SFX_FFT_TILE_GROUP * sfx_fft_pitch(shape->modes));
+    return s;
+}
+
+/* A plane is one level of a slab, with a line along y for each mode. Pivots are real, so their
+ * planes are half as large. */
+struct sfx_fft_slab_scratch {
+    size_t plane;
+    size_t group;            /* planes, before or after their transforms */
+    size_t carried, shares;  /* one plane each: what a sweep takes to the next level */
+    size_t spectrum, ratios; /* all levels */
+    size_t size;
+};
+
+static inline struct sfx_fft_slab_scratch sfx_fft_slab_scratch_of(const struct sfx_fft_shape *shape,
+                                                                  int width)
+{
+    struct sfx_fft_slab_scratch s = {0};
+    s.plane = (size_t)width * sfx_fft_pitch(shape->lengths[1]);
+    s.group = sfx_fft_take(&s.size, s.plane * SFX_MIN(shape->cells[2], SFX_FFT_SLAB_GROUP));
+    s.carried = sfx_fft_take(&s.size, s.plane);
+    s.shares = sfx_fft_take(&s.size, s.plane / 2);
+    s.spectrum = sfx_fft_take(&s.size, s.plane * shape->cells[2]);
+    s.ratios = sfx_fft_take(&s.size, s.plane / 2 * shape->cells[2]);
+    return s;
+}
+
+/* On a GPU, for `rows` rows of `width` modes. */
+struct sfx_fft_gpu_scratch {
+    size_t spectrum; /* laid out as a block */
+    size_t spare;    /* in turn: mirrored lines, the sweep's ratios, and cuFFT's work area */
+    size_t after_mirrored;
+    size_t size;
+};
+
+static inline struct sfx_fft_gpu_scratch sfx_fft_gpu_scratch_of(const struct sfx_fft_shape *shape,
+                                                                int rows, int width)
+{
+    size_t lines = (size_t)rows * shape->cells[2];
+    struct sfx_fft_gpu_scratch s = {0};
+    s.spectrum = sfx_fft_take(&s.size, 2 * lines * width);
+    s.spare = s.size;
+    s.after_mirrored = s.spare;
+    if (sfx_fft_is_mirrored(shape, 0) && width == shape->modes) {
+        size_t own_lines = (size_t)SFX_MIN(rows, shape->cells[1]) * shape->cells[2];
+        sfx_fft_take(&s.after_mirrored, own_lines * shape->lengths[0]);
+    }
+    sfx_fft_take(&s.size, SFX_MAX(lines * width, s.after_mirrored - s.spare));
+    return s;
+}
+
+#endif

@@ -1,0 +1,148 @@
+/* One slab on a core. Each level is eliminated as soon as it is transformed along y, and
+ * transformed back as soon as it is solved, while it is still in the cache. */
+#include <string.h>
+
+#include "codelets/fft/fftw_plans.h"
+#include "codelets/fft/scratch.h"
+#include "codelets/fft/tridiagonal.h"
+
+struct slab {
+    const struct sfx_fft_arguments *task;
+    void **blocks;
+    int width, length, levels;
+    ptrdiff_t pitch, plane;
+    const real *along_x, *along_y, *lower, *upper;
+    real *group, *carried, *shares, *spectrum, *ratios;
+    void *forward, *backward;
+};
+
+static struct slab slab_of(void *buffers[], const struct sfx_fft_arguments *task)
+{
+    struct sfx_fft_slab_scratch parts = sfx_fft_slab_scratch_of(&task->shape, task->width);
+    struct sfx_fft_table starts = sfx_fft_table_of(&task->shape);
+    real *scratch = sfx_buffer(buffers, task->scratch);
+    const real *table = sfx_buffer(buffers, task->table);
+    return (struct slab){
+        .task = task,
+        .blocks = buffers + task->first_block,
+        .width = task->width,
+        .length = task->shape.lengths[1],
+        .levels = task->shape.cells[2],
+        .pitch = sfx_fft_pitch(task->shape.lengths[1]),
+        .plane = (ptrdiff_t)parts.plane,
+        .along_x = table + starts.along_x + task->first_mode,
+        .along_y = table + starts.along_y,
+        .lower = table + starts.lower,
+        .upper = table + starts.upper,
+        .group = scratch + parts.group,
+        .carried = scratch + parts.carried,
+        .shares = scratch + parts.shares,
+        .spectrum = scratch + parts.spectrum,
+        .ratios = scratch + parts.ratios,
+        .forward = task->fftw->forward_y[task->width - task->fftw->narrow],
+        .backward = task->fftw->backward_y[task->width - task->fftw->narrow],
+    };
+}
+
+/* Between the group and `count` levels of the blocks, which are its transpose. */
+SFX_INLINE void move_group(const struct slab *slab, int first, int count, bool to_blocks)
+{
+    const int *cuts = slab->task->cuts;
+    const ptrdiff_t pitch = slab->pitch;
+    const ptrdiff_t row = 2 * (ptrdiff_t)slab->width * slab->levels;
+    const int lines = count * slab->width;
+    for (int block = 0; block < slab->task->blocks; block++) {
+        real *run = (real *)sfx_buffer(slab->blocks, block) + 2 * (ptrdiff_t)first * slab->width;
+        for (ptrdiff_t j = cuts[block]; j < cuts[block + 1]; j++, run += row) {
+            real *stored = run;
+            real *held = slab->group + 2 * j;
+            for (int line = 0; line < lines; line++, stored += 2, held += pitch)
+                memcpy(to_blocks ? stored : held, to_blocks ? held : stored, 2 * sizeof(real));
+        }
+    }
+}
+
+static void mirror_plane(const struct slab *slab, real *plane)
+{
+    for (int mode = 0; mode < slab->width; mode++) {
+        real *line = plane + mode * slab->pitch;
+        for (ptrdiff_t j = 0; j < slab->length / 2; j++)
+            memcpy(line + 2 * (slab->length - 1 - j), line + 2 * j, 2 * sizeof(real));
+    }
+}
+
+static void eliminate_level(const struct slab *slab, int k)
+{
+    const struct sfx_fft_level level = {slab->lower[k], slab->upper[k],
+                                        sfx_fft_scale(&slab->task->shape)};
+    const real *along_y = slab->along_y;
+    for (int mode = 0; mode < slab->width; mode++) {
+        ptrdiff_t line = mode * slab->pitch;
+        real along_x = slab->along_x[mode];
+        real *values = slab->spectrum + k * slab->plane + line;
+        const real *below = k > 0 ? values - slab->plane : slab->carried + line;
+        real *shares = slab->shares + line / 2;
+        real *ratios = slab->ratios + (k * slab->plane + line) / 2;
+        SFX_INDEPENDENT
+        for (ptrdiff_t j = 0; j < slab->length; j++) {
+            struct sfx_fft_pivot pivot = sfx_fft_pivot_of(level, along_x + along_y[j], shares[j]);
+            shares[j] = pivot.share;
+            ratios[j] = pivot.ratio;
+            values[2 * j] = sfx_fft_eliminate(level, pivot, values[2 * j], below[2 * j]);
+            values[2 * j + 1] =
+                sfx_fft_eliminate(level, pivot, values[2 * j + 1], below[2 * j + 1]);
+        }
+    }
+}
+
+/* Takes the carried plane from the solution above level k to that on it. */
+static void substitute_level(const struct slab *slab, int k)
+{
+    for (int mode = 0; mode < slab->width; mode++) {
+        ptrdiff_t line = mode * slab->pitch;
+        const real *values = slab->spectrum + k * slab->plane + line;
+        const real *ratios = slab->ratios + (k * slab->plane + line) / 2;
+        real *p = slab->carried + line;
+        SFX_INDEPENDENT
+        for (ptrdiff_t j = 0; j < slab->length; j++) {
+            p[2 * j] = sfx_fft_substitute(values[2 * j], ratios[j], p[2 * j]);
+            p[2 * j + 1] = sfx_fft_substitute(values[2 * j + 1], ratios[j], p[2 * j + 1]);
+        }
+    }
+}
+
+static void sweep_up(const struct slab *slab, int first, int count)
+{
+    move_group(slab, first, count, false);
+    for (int k = first; k < first + count; k++) {
+        real *plane = slab->group + (k - first) * slab->plane;
+        real *modes = slab->spectrum + k * slab->plane;
+        if (sfx_fft_is_mirrored(&slab->task->shape, 1))
+            mirror_plane(slab, plane);
+        SFX_FFTW(execute_dft)(slab->forward, (void *)plane, (void *)modes);
+        eliminate_level(slab, k);
+    }
+}
+
+static void sweep_down(const struct slab *slab, int first, int count)
+{
+    for (int k = first + count - 1; k >= first; k--) {
+        real *plane = slab->group + (k - first) * slab->plane;
+        substitute_level(slab, k);
+        SFX_FFTW(execute_dft)(slab->backward, (void *)slab->carried, (void *)plane);
+    }
+    move_group(slab, first, count, true);
+}
+
+SFX_CPU_STAGE(sfx_fft_slab)
+{
+    const struct slab slab = slab_of(buffers, arguments);
+    const int group = SFX_FFT_SLAB_GROUP;
+    /* These zeros stand for the levels beyond both ends. */
+    memset(slab.carried, 0, slab.plane * sizeof(real));
+    memset(slab.shares, 0, slab.plane / 2 * sizeof(real));
+    for (int first = 0; first < slab.levels; first += group)
+        sweep_up(&slab, first, SFX_MIN(group, slab.levels - first));
+    for (int first = (slab.levels - 1) / group * group; first >= 0; first -= group)
+        sweep_down(&slab, first, SFX_MIN(group, slab.levels - first));
+}

@@ -1,0 +1,90 @@
+/* The transforms along x on a core. */
+#include <string.h>
+
+#include "codelets/fft/fftw_plans.h"
+#include "codelets/fft/scratch.h"
+
+/* Lines are numbered row * levels + level, and are evenly spaced in the tile and in a block. */
+struct tile {
+    const struct sfx_fft_arguments *task;
+    void **blocks;
+    real *cells;
+    real *mirrored; /* NULL if x is periodic */
+    real *group;
+    ptrdiff_t pitch; /* of the group */
+    ptrdiff_t lines;
+};
+
+static struct tile tile_of(void *buffers[], const struct sfx_fft_arguments *task, int array)
+{
+    struct sfx_fft_tile_scratch parts = sfx_fft_tile_scratch_of(&task->shape);
+    real *scratch = sfx_buffer(buffers, task->scratch);
+    return (struct tile){
+        .task = task,
+        .blocks = buffers + task->first_block,
+        .cells = (real *)sfx_buffer(buffers, array) + sfx_tile_index(&task->tile, 0, 0, 0),
+        .mirrored = sfx_fft_is_mirrored(&task->shape, 0) ? scratch + parts.mirrored : NULL,
+        .group = scratch + parts.lines,
+        .pitch = sfx_fft_pitch(task->shape.modes),
+        .lines = (ptrdiff_t)task->tile.rows * task->tile.planes,
+    };
+}
+
+static void transform_line(const struct tile *tile, ptrdiff_t line, real *modes)
+{
+    real *cells = tile->cells + line * tile->task->tile.pitch;
+    if (tile->mirrored) {
+        int columns = tile->task->tile.columns;
+        memcpy(tile->mirrored, cells, columns * sizeof(real));
+        for (int i = 0; i < columns; i++)
+            tile->mirrored[2 * columns - 1 - i] = cells[i];
+        cells = tile->mirrored;
+    }
+    SFX_FFTW(execute_dft_r2c)(tile->task->fftw->forward_x, cells, (void *)modes);
+}
+
+static void restore_line(const struct tile *tile, ptrdiff_t line, real *modes)
+{
+    real *cells = tile->cells + line * tile->task->tile.pitch;
+    real *target = tile->mirrored ? tile->mirrored : cells;
+    SFX_FFTW(execute_dft_c2r)(tile->task->fftw->backward_x, (void *)modes, target);
+    if (tile->mirrored)
+        memcpy(cells, tile->mirrored, tile->task->tile.columns * sizeof(real));
+}
+
+/* Between the group and `count` lines of every block. */
+SFX_INLINE void move_group(const struct tile *tile, ptrdiff_t first, int count, bool to_blocks)
+{
+    const int *cuts = tile->task->cuts;
+    for (int block = 0; block < tile->task->blocks; block++) {
+        ptrdiff_t reals = 2 * (ptrdiff_t)(cuts[block + 1] - cuts[block]);
+        real *stored = (real *)sfx_buffer(tile->blocks, block) + first * reals;
+        real *held = tile->group + 2 * (ptrdiff_t)cuts[block];
+        for (int line = 0; line < count; line++, stored += reals, held += tile->pitch)
+            memcpy(to_blocks ? stored : held, to_blocks ? held : stored, reals * sizeof(real));
+    }
+}
+
+SFX_CPU_STAGE(sfx_fft_forward)
+{
+    const struct sfx_fft_arguments *task = arguments;
+    const struct tile tile = tile_of(buffers, task, task->input);
+    for (ptrdiff_t first = 0; first < tile.lines; first += SFX_FFT_TILE_GROUP) {
+        int count = (int)SFX_MIN(tile.lines - first, SFX_FFT_TILE_GROUP);
+        for (int line = 0; line < count; line++)
+            transform_line(&tile, first + line, tile.group + line * tile.pitch);
+        move_group(&tile, first, count, true);
+    }
+}
+
+SFX_CPU_STAGE(sfx_fft_backward)
+{
+    const struct sfx_fft_arguments *task = arguments;
+    const struct tile tile = tile_of(buffers, task, task->output);
+    for (ptrdiff_t first = 0; first < tile.lines; first += SFX_FFT_TILE_GROUP) {
+        int count = (int)SFX_MIN(tile.lines - first, SFX_FFT_TILE_GROUP);
+        move_group(&tile, first, count, false);
+        for (int line = 0; line < count; line++)
+            restore_line(&tile, first + line, tile.group + line * tile.pitch);
+    }
+}
