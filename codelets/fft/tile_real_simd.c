@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "codelets/fft/fftw_plans.h"
+#include "codelets/fft/prefetch.h"
 #include "codelets/fft/scratch.h"
 
 /* Lines are numbered row * levels + level, and are evenly spaced in the tile and in a block. */
@@ -28,6 +29,25 @@ static struct tile tile_of(void *buffers[], const struct sfx_fft_arguments *task
         .pitch = sfx_fft_pitch(task->shape.modes),
         .lines = (ptrdiff_t)task->tile.rows * task->tile.planes,
     };
+}
+
+/* Asks for the next group's run in one block after another, as the lines of this group go by. The
+ * processor does not follow so many streams by itself. */
+SFX_INLINE void prefetch_blocks(const struct tile *tile, ptrdiff_t first, int turn)
+{
+    const int *cuts = tile->task->cuts;
+    ptrdiff_t end = SFX_MIN(first + SFX_FFT_TILE_GROUP, tile->lines);
+    for (int block = turn; block < tile->task->blocks; block += SFX_FFT_TILE_GROUP) {
+        ptrdiff_t reals = 2 * (ptrdiff_t)(cuts[block + 1] - cuts[block]);
+        sfx_fft_prefetch(sfx_buffer(tile->blocks, block), first * reals, end * reals);
+    }
+}
+
+SFX_INLINE void prefetch_line(const struct tile *tile, ptrdiff_t line)
+{
+    ptrdiff_t start = line * tile->task->tile.pitch;
+    if (line < tile->lines)
+        sfx_fft_prefetch(tile->cells, start, start + tile->task->tile.columns);
 }
 
 static void transform_line(const struct tile *tile, ptrdiff_t line, real *modes)
@@ -71,8 +91,11 @@ SFX_CPU_STAGE(sfx_fft_forward)
     const struct tile tile = tile_of(buffers, task, task->input);
     for (ptrdiff_t first = 0; first < tile.lines; first += SFX_FFT_TILE_GROUP) {
         int count = (int)SFX_MIN(tile.lines - first, SFX_FFT_TILE_GROUP);
-        for (int line = 0; line < count; line++)
+        for (int line = 0; line < count; line++) {
+            prefetch_blocks(&tile, first + count, line);
+            prefetch_line(&tile, first + line + 2);
             transform_line(&tile, first + line, tile.group + line * tile.pitch);
+        }
         move_group(&tile, first, count, true);
     }
 }
@@ -84,7 +107,10 @@ SFX_CPU_STAGE(sfx_fft_backward)
     for (ptrdiff_t first = 0; first < tile.lines; first += SFX_FFT_TILE_GROUP) {
         int count = (int)SFX_MIN(tile.lines - first, SFX_FFT_TILE_GROUP);
         move_group(&tile, first, count, false);
-        for (int line = 0; line < count; line++)
+        for (int line = 0; line < count; line++) {
+            prefetch_blocks(&tile, first + count, line);
+            prefetch_line(&tile, first + line + 2);
             restore_line(&tile, first + line, tile.group + line * tile.pitch);
+        }
     }
 }
