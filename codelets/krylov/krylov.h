@@ -21,7 +21,10 @@ enum sfx_krylov_vector {
     SFX_KRYLOV_DIRECTION,
     SFX_KRYLOV_FIRST_IMAGE, /* of the direction */
     SFX_KRYLOV_SECOND_IMAGE,
-    SFX_KRYLOV_INPUT, /* floats, as is the guess */
+    /* Other names for those above, which change from one half step to the next. */
+    SFX_KRYLOV_IMAGE,
+    SFX_KRYLOV_OLD_DIRECTION, /* at first the shadow, which saves a copy */
+    SFX_KRYLOV_INPUT,         /* floats, as is the guess */
     SFX_KRYLOV_GUESS,
     SFX_KRYLOV_VECTORS
 };
@@ -55,7 +58,6 @@ struct sfx_krylov_buffers {
         int row, plane;   /* strides */
     } vectors[SFX_KRYLOV_VECTORS];
     int scalars;
-    int half; /* 0 or 1 within an iteration */
 };
 
 struct sfx_krylov_update_arguments {
@@ -66,7 +68,7 @@ struct sfx_krylov_update_arguments {
 
 /* Buffer 0 holds the scalars, and buffer 1 the dots. */
 struct sfx_krylov_decide_arguments {
-    int half_step; /* from 0; -1 for the start */
+    bool start;
     double tolerance;
 };
 

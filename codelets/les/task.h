@@ -42,7 +42,8 @@ enum sfx_les_role {
 };
 
 enum {
-    SFX_LES_BASE_POINTS = 4097
+    SFX_LES_BASE_POINTS = 4097,
+    SFX_LES_PREDICTOR_LINES = 8 /* of a core's scratch per field, beside one per level */
 };
 
 enum sfx_les_boundary {
@@ -85,7 +86,9 @@ struct sfx_les_physics {
     double reference_theta;
     double buoyancy; /* gravity / reference_theta */
     double force[2];
+    double ringing; /* the weight of the vertical diffusion in the stability rate */
     double sponge_from, sponge_rate;
+    int sponge_level; /* the lowest that the sponge reaches anywhere */
     struct sfx_les_surface {
         enum sfx_les_boundary type;
         enum sfx_les_heating heating;
@@ -106,6 +109,7 @@ struct sfx_les_arguments {
     struct sfx_les_step step;
     struct sfx_edges edges;
     struct sfx_krylov_buffers krylov; /* for the stages of the iterative solve */
+    struct sfx_les_mesh guess_mesh;   /* and that of its guess, which is in single precision */
     double weights[2];                /* for the stages of the time averages */
     int buffers[SFX_LES_ROLES];
     int planes[SFX_LES_ARRAYS];

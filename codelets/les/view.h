@@ -17,6 +17,8 @@ struct sfx_les_view {
     real buoyancy, force[2];
     real sponge_from, sponge_scale; /* the rate is the scale times the square of the height above */
     real dt, weights[3], ratio;
+    real inverse_dt;
+    int sponge_level;
 };
 
 static inline void *sfx_les_buffer(const struct sfx_les_arguments *a, void *buffers[],
@@ -47,11 +49,38 @@ static inline struct sfx_les_view sfx_les_view_of(const struct sfx_les_arguments
         (real)(physics->sponge_rate > 0 ? physics->sponge_rate / (sponge_depth * sponge_depth) : 0),
         (real)a->step.dt,
         {(real)a->step.weights[0], (real)a->step.weights[1], (real)a->step.weights[2]},
-        (real)a->step.ratio};
+        (real)a->step.ratio,
+        (real)(1 / a->step.dt),
+        physics->sponge_level};
     for (int role = 0; role < SFX_LES_ARRAYS; role++)
         view.arrays[role] =
             sfx_field_of(&a->mesh, sfx_buffer(buffers, a->buffers[role]), a->planes[role]);
     return view;
+}
+
+static inline struct sfx_mirror sfx_les_state_mirror(const struct sfx_les_arguments *a,
+                                                     void *buffers[])
+{
+    struct sfx_mirror mirror = a->physics.mirror;
+    mirror.offsets = sfx_les_buffer(a, buffers, SFX_LES_WALL_OFFSETS);
+    return mirror;
+}
+
+/* Fills the ghosts of the array whose edges the task reads. */
+static inline void sfx_les_fill(sfx_fill_function *fill, const struct sfx_les_arguments *a,
+                                void *buffers[], enum sfx_les_role role,
+                                const struct sfx_mirror *mirror)
+{
+    fill(&a->mesh, &a->edges, mirror, a->planes[role] / a->mesh.levels,
+         sfx_les_buffer(a, buffers, role), buffers);
+}
+
+/* The copies that publish the edges of an array, if the task does. */
+static inline struct sfx_copies sfx_les_published(const struct sfx_les_arguments *a,
+                                                  void *buffers[], enum sfx_les_role role)
+{
+    return sfx_les_edge_copies(&a->mesh, &a->edges, a->planes[role] / a->mesh.levels,
+                               sfx_les_buffer(a, buffers, role), buffers);
 }
 
 /* Cell (i, j, k) of one field of an array. */

@@ -52,6 +52,8 @@ struct sfx_les {
     double cfl;
     double fixed_step; /* 0 for an adaptive one */
     double least_rate; /* from what drives the flow, for a fluid that is still at rest */
+    double wall_rate;  /* the part of that which bears on stability */
+    double duration;   /* of the run; infinite if it ends at a step */
     struct sfx_les_stepper stepper;
     struct sfx_les_step step;
     struct sfx_les_average average;
@@ -61,8 +63,8 @@ struct sfx_les {
     struct sfx_halo *halos[SFX_LES_ARRAYS]; /* of those that have one */
     starpu_data_handle_t levels, base;
     starpu_data_handle_t *wall_offsets; /* per tile */
-    struct sfx_reduction rates[2];      /* of even and odd steps */
-    int64_t steps_taken;                /* which of the two histories is the older */
+    double *base_table;
+    struct sfx_reduction rate;
     struct sfx_les_pressure *pressure;
     struct sfx_les_observer *observer;
 };

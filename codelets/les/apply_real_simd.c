@@ -1,0 +1,24 @@
+#include "codelets/les/apply.h"
+
+SFX_INLINE void apply(struct sfx_les_view v, struct sfx_krylov_vectors vectors, bool terrain)
+{
+    struct sfx_krylov_columns sums = sfx_krylov_columns_in(v.scratch, v.g.columns);
+    for (int j = 0; j < v.g.rows && !vectors.scalars->converged; j++) {
+        for (int k = 0; k < v.g.levels; k++) {
+            const struct sfx_layer layer = sfx_layer_at(&v.g, k);
+            SFX_INDEPENDENT
+            for (ptrdiff_t i = 0; i < v.g.columns; i++)
+                sfx_krylov_add(sums, i, sfx_apply_cell(&v.g, &vectors, terrain, &layer, i, j));
+        }
+    }
+    sfx_krylov_total(sums, v.totals);
+}
+
+SFX_CPU_STAGE(sfx_les_apply)
+{
+    const struct sfx_les_arguments *a = arguments;
+    const struct sfx_les_view v = sfx_les_view_of(a, buffers);
+    const struct sfx_krylov_vectors vectors = sfx_krylov_vectors_of(&a->krylov, buffers);
+    sfx_fill_guess(sfx_fill_ghosts_cpu, a, buffers);
+    a->mesh.terrain ? apply(v, vectors, true) : apply(v, vectors, false);
+}

@@ -1,0 +1,201 @@
+/* The projection. Face fluxes are interpolated from the predicted velocities, and lose their
+ * divergence to the compact gradient of the pressure; the cells' velocities feel the mean of their
+ * faces' accelerations. Buoyancy acts on the faces too, so that the pressure can balance it
+ * exactly. */
+#ifndef SFX_CODELETS_LES_PROJECT_H
+#define SFX_CODELETS_LES_PROJECT_H
+
+#include "codelets/krylov/vectors.h"
+#include "codelets/les/poisson.h"
+#include "codelets/les/view.h"
+
+/* No flux crosses a side wall. */
+static inline struct sfx_mirror sfx_predicted_mirror(void)
+{
+    const struct sfx_mirror mirror = {{{true}, {true}, {false, true}, {false, true}}, NULL};
+    return mirror;
+}
+
+/* Without theta there is no such field, and another stands in, times 0. */
+SFX_INLINE real sfx_buoyancy_at(const struct sfx_les_view *v, ptrdiff_t i, int j, int k, int offset)
+{
+    bool thermal = v->fields > SFX_LES_THETA;
+    return (real)thermal *
+           sfx_cell(v, SFX_LES_PREDICTED, thermal ? SFX_LES_BUOYANCY : SFX_LES_W, i, j, k)[offset];
+}
+
+SFX_INLINE real sfx_predicted_side_flux(const struct sfx_les_view *v, bool terrain, int axis,
+                                        ptrdiff_t i, int j, int k)
+{
+    const real *c = sfx_cell(v, SFX_LES_PREDICTED, axis, i, j, k);
+    return sfx_side_face_at(&v->g, terrain, axis, i, j).stretch *
+           (c[0] + c[-sfx_stride(axis, v->arrays[SFX_LES_PREDICTED].row)]) / 2;
+}
+
+/* The predicted velocity of a cell, across a level whose slope is `decay` times the ground's. */
+SFX_INLINE real sfx_across_level(const struct sfx_les_view *v, bool terrain,
+                                 struct sfx_column column, real decay, ptrdiff_t i, int j, int k,
+                                 int offset)
+{
+    real across = sfx_cell(v, SFX_LES_PREDICTED, SFX_LES_W, i, j, k)[offset];
+    if (terrain)
+        across -=
+            decay * (column.slope[0] * sfx_cell(v, SFX_LES_PREDICTED, SFX_LES_U, i, j, k)[offset] +
+                     column.slope[1] * sfx_cell(v, SFX_LES_PREDICTED, SFX_LES_V, i, j, k)[offset]);
+    return across;
+}
+
+SFX_INLINE real sfx_predicted_level_flux(const struct sfx_les_view *v, bool terrain,
+                                         struct sfx_column column, const struct sfx_layer *layer,
+                                         int above, ptrdiff_t i, int j)
+{
+    const int other = above ? layer->up : layer->down;
+    const int k = layer->k;
+    real decay = layer->face_decay[above];
+    real sum = sfx_across_level(v, terrain, column, decay, i, j, k, 0) +
+               sfx_across_level(v, terrain, column, decay, i, j, k, other) +
+               v->dt * (sfx_buoyancy_at(v, i, j, k, 0) + sfx_buoyancy_at(v, i, j, k, other));
+    return sum * (other ? (real)0.5 : 0);
+}
+
+/* J times the predicted divergence over the step, and the size of the terms that cancel in it. */
+struct sfx_right_side {
+    real value, scale;
+};
+
+SFX_INLINE struct sfx_right_side sfx_right_side_at(const struct sfx_les_view *v, bool terrain,
+                                                   const struct sfx_layer *layer, ptrdiff_t i,
+                                                   int j)
+{
+    struct sfx_column column = sfx_column_at(&v->g, terrain, i, j);
+    real below = sfx_predicted_level_flux(v, terrain, column, layer, 0, i, j);
+    real outflow = (sfx_predicted_level_flux(v, terrain, column, layer, 1, i, j) - below) *
+                   layer->inverse_thickness;
+    real scale = fabs(below) * layer->inverse_thickness;
+    SFX_UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        real before = sfx_predicted_side_flux(v, terrain, axis, i, j, layer->k);
+        real after = sfx_predicted_side_flux(v, terrain, axis, i + 1 - axis, j + axis, layer->k);
+        outflow += (after - before) * v->g.inverse_spacing[axis];
+        scale += fabs(before) * v->g.inverse_spacing[axis];
+    }
+    const struct sfx_right_side result = {outflow * v->inverse_dt, scale * v->inverse_dt};
+    return result;
+}
+
+/* Begins the iterative solve from the last step's pressure. */
+SFX_INLINE struct sfx_krylov_dots sfx_begin_cell(const struct sfx_les_view *v,
+                                                 const struct sfx_krylov_vectors *vectors,
+                                                 bool terrain, const struct sfx_layer *layer,
+                                                 ptrdiff_t i, int j)
+{
+    struct sfx_right_side right = sfx_right_side_at(v, terrain, layer, i, j);
+    real image =
+        sfx_poisson(&v->g, terrain, layer, i, j, sfx_cell(v, SFX_LES_PRESSURE, 0, i, j, layer->k),
+                    v->arrays[SFX_LES_PRESSURE].row);
+    return sfx_krylov_begin(vectors, i, j, layer->k, right.value, image, right.scale);
+}
+
+SFX_INLINE void sfx_correct_side_flux(const struct sfx_les_view *v, bool terrain, int axis,
+                                      const struct sfx_layer *layer, ptrdiff_t i, int j)
+{
+    real gradient = sfx_side_gradient(
+        &v->g, terrain, axis, sfx_side_face_at(&v->g, terrain, axis, i, j), layer,
+        sfx_cell(v, SFX_LES_PRESSURE, 0, i, j, layer->k), v->arrays[SFX_LES_PRESSURE].row);
+    *sfx_cell(v, SFX_LES_FLUX, axis, i, j, layer->k) =
+        sfx_predicted_side_flux(v, terrain, axis, i, j, layer->k) - v->dt * gradient;
+}
+
+/* On the face below or above a cell. */
+struct sfx_vertical_forces {
+    real buoyancy, pressure_gradient;
+};
+
+/* On the ground or the top, the gradient is that which stops the flux extrapolated to there. Taking
+ * it as zero would cost an order, and leave a wave that alternates from level to level undamped. */
+SFX_INLINE struct sfx_vertical_forces
+sfx_vertical_forces_at(const struct sfx_les_view *v, bool terrain, bool inner,
+                       struct sfx_column column, const struct sfx_layer *layer, int above,
+                       const real *along_level, ptrdiff_t i, int j)
+{
+    const int k = layer->k;
+    const int other = above ? layer->up : layer->down;
+    const real *p = sfx_cell(v, SFX_LES_PRESSURE, 0, i, j, k);
+    struct sfx_vertical_forces forces = {
+        (sfx_buoyancy_at(v, i, j, k, 0) + sfx_buoyancy_at(v, i, j, k, other)) / 2,
+        (above ? p[other] - p[0] : p[0] - p[other]) * layer->inverse_gap[above] *
+            column.inverse_stretch};
+    if (inner || other)
+        return forces;
+    real decay = layer->face_decay[above];
+    real own = sfx_across_level(v, terrain, column, decay, i, j, k, 0);
+    real next =
+        sfx_across_level(v, terrain, column, decay, i, j, k, above ? layer->down : layer->up);
+    real flux = own + (own - next) * layer->inverse_gap[!above] / (2 * layer->inverse_thickness);
+    real slope[2] = {column.slope[0] * decay, column.slope[1] * decay};
+    forces.pressure_gradient = (flux * v->inverse_dt + forces.buoyancy + slope[0] * along_level[0] +
+                                slope[1] * along_level[1]) /
+                               (1 + slope[0] * slope[0] + slope[1] * slope[1]);
+    return forces;
+}
+
+/* `weights` are those of the faces below and above in the cell's acceleration. */
+SFX_INLINE void sfx_correct_cell(const struct sfx_les_view *v, bool terrain, bool inner,
+                                 const struct sfx_layer *layer, const real *weights, ptrdiff_t i,
+                                 int j)
+{
+    const int k = layer->k;
+    const int row = v->arrays[SFX_LES_PRESSURE].row;
+    const real *p = sfx_cell(v, SFX_LES_PRESSURE, 0, i, j, k);
+    struct sfx_column column = sfx_column_at(&v->g, terrain, i, j);
+    const real along_level[2] = {(p[1] - p[-1]) * (v->g.inverse_spacing[0] / 2),
+                                 (p[row] - p[-row]) * (v->g.inverse_spacing[1] / 2)};
+    real lift = 0;
+    real vertical = 0;
+    SFX_UNROLL
+    for (int above = 0; above < 2; above++) {
+        struct sfx_vertical_forces forces =
+            sfx_vertical_forces_at(v, terrain, inner, column, layer, above, along_level, i, j);
+        lift += weights[above] * (forces.buoyancy - forces.pressure_gradient);
+        vertical += weights[above] * forces.pressure_gradient;
+    }
+    real velocity[3];
+    SFX_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        real push = axis == SFX_LES_W ? lift : -along_level[axis % 2];
+        if (terrain && axis != SFX_LES_W)
+            push += column.slope[axis % 2] * layer->decay * vertical;
+        velocity[axis] = *sfx_cell(v, SFX_LES_PREDICTED, axis, i, j, k) + v->dt * push;
+    }
+    real level_flux = sfx_predicted_level_flux(v, terrain, column, layer, 0, i, j) -
+                      v->dt * sfx_level_gradient(&v->g, terrain, column, layer, 0, p, row);
+    sfx_correct_side_flux(v, terrain, 0, layer, i, j);
+    sfx_correct_side_flux(v, terrain, 1, layer, i, j);
+    *sfx_cell(v, SFX_LES_FLUX, SFX_LES_W, i, j, k) = level_flux;
+    SFX_UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        *sfx_cell(v, SFX_LES_STATE, axis, i, j, k) = velocity[axis];
+}
+
+SFX_INLINE real sfx_face_weight(const struct sfx_geometry *g, const struct sfx_layer *layer,
+                                int above)
+{
+    return sfx_level(g, layer->k + above, SFX_LES_GAP) * layer->inverse_thickness / 2;
+}
+
+/* What is left for a cell on one side of the tile: the face beyond the last cell, and at a wall the
+ * gradient that stops the extrapolated flux, as on the ground. */
+SFX_INLINE void sfx_correct_border(const struct sfx_les_view *v, bool terrain, bool wall, int side,
+                                   const struct sfx_layer *layer, int i, int j)
+{
+    const int axis = side / 2;
+    if (side % 2)
+        sfx_correct_side_flux(v, terrain, axis, layer, i + 1 - axis, j + axis);
+    if (wall) {
+        const real *c = sfx_cell(v, SFX_LES_PREDICTED, axis, i, j, layer->k);
+        int inward = (side % 2 ? -1 : 1) * sfx_stride(axis, v->arrays[SFX_LES_PREDICTED].row);
+        *sfx_cell(v, SFX_LES_STATE, axis, i, j, layer->k) -= (3 * c[0] - c[inward]) / 4;
+    }
+}
+
+#endif

@@ -1,0 +1,66 @@
+#include "codelets/les/viscosity.h"
+
+/* Per column of the row in hand: the largest square of a rate, and its level. */
+struct fastest {
+    real *rate, *level;
+};
+
+SFX_INLINE void close_line(const struct sfx_les_view *v, const struct sfx_closure *closure,
+                           bool terrain, bool subgrid, bool inner, int j, int k,
+                           struct fastest fastest)
+{
+    const struct sfx_layer layer = sfx_layer_at(&v->g, k);
+    const struct sfx_damping damping = sfx_damping_at(v, closure, &layer);
+    SFX_INDEPENDENT
+    for (ptrdiff_t i = 0; i < v->g.columns; i++) {
+        real rate = sfx_close_cell(v, closure, terrain, subgrid, inner, &layer, &damping, i, j);
+        real level = fastest.level[i];
+        real before = fastest.rate[i];
+        fastest.level[i] = rate > before ? (real)k : level;
+        fastest.rate[i] = rate > before ? rate : before;
+    }
+}
+
+SFX_INLINE double close_row(struct sfx_les_view v, struct sfx_closure closure, bool terrain,
+                            bool subgrid, int j)
+{
+    struct fastest fastest = {v.scratch, (real *)v.scratch + v.g.pitch};
+    memset(v.scratch, 0, 2 * sizeof(real) * v.g.pitch);
+    for (int k = 0; k < v.g.levels; k++) {
+        if (k > 0 && k + 1 < v.g.levels)
+            close_line(&v, &closure, terrain, subgrid, true, j, k, fastest);
+        else
+            close_line(&v, &closure, terrain, subgrid, false, j, k, fastest);
+    }
+    double largest = 0;
+    for (int i = 0; i < v.g.columns; i++)
+        largest =
+            fmax(largest, sfx_tag_rate(&closure, fastest.rate[i], i, j, (int)fastest.level[i]));
+    return largest;
+}
+
+SFX_CPU_STAGE(sfx_les_viscosity)
+{
+    const struct sfx_les_arguments *a = arguments;
+    const struct sfx_les_view v = sfx_les_view_of(a, buffers);
+    const struct sfx_closure closure = sfx_closure_of(a);
+    struct sfx_mirror mirror = sfx_les_state_mirror(a, buffers);
+    sfx_les_fill(sfx_fill_ghosts_cpu, a, buffers, SFX_LES_STATE, &mirror);
+    double largest = 0;
+    for (int j = 0; j < v.g.rows; j++) {
+        for (int top = 0; top < 2; top++) {
+            for (int i = 0; i < v.g.columns; i++)
+                sfx_update_surface(&v, &closure.surfaces[top], top, i, j);
+        }
+        double in_row;
+        if (a->mesh.terrain)
+            in_row = a->physics.subgrid ? close_row(v, closure, true, true, j)
+                                        : close_row(v, closure, true, false, j);
+        else
+            in_row = a->physics.subgrid ? close_row(v, closure, false, true, j)
+                                        : close_row(v, closure, false, false, j);
+        largest = fmax(largest, in_row);
+    }
+    v.totals[0] = largest;
+    sfx_copy_cpu(sfx_les_published(a, buffers, SFX_LES_EDDY));
+}

@@ -1,0 +1,166 @@
+/* The boundary conditions, from the case. */
+#include <math.h>
+
+#include "graphs/les/parts.h"
+
+static const char *const side_names[SFX_LES_SIDES] = {"xmin", "xmax", "ymin",
+                                                      "ymax", "zmin", "zmax"};
+/* By sfx_les_heating. */
+static const char *const heating_keys[] = {"heat_flux", "theta", "theta_gradient"};
+
+static struct sfx_path key_of(const struct sfx_les *les, int side, const char *key)
+{
+    return sfx_boundary_path(les->settings, side_names[side], key);
+}
+
+int sfx_les_read_boundary_types(struct sfx_les *les)
+{
+    const struct sfx_settings *settings = les->settings;
+    for (int side = 0; side < SFX_LES_SIDES; side++) {
+        struct sfx_path key = key_of(les, side, "type");
+        enum sfx_les_boundary *type = &les->walls[side].type;
+        *type = side < SFX_SIDES ? SFX_LES_PERIODIC : SFX_LES_SLIP;
+        if (sfx_has(settings, key.text))
+            *type = sfx_choice(settings, key.text);
+        if (side >= SFX_SIDES && *type == SFX_LES_PERIODIC)
+            return sfx_refuse(settings, key.text,
+                              "%s cannot be periodic; `z: slip` gives planes of symmetry",
+                              side_names[side]);
+        if (side < SFX_SIDES && *type == SFX_LES_ROUGH)
+            return sfx_refuse(settings, key.text,
+                              "%s cannot be rough, only zmin and zmax; use wall or slip",
+                              side_names[side]);
+    }
+    for (int side = 0; side < SFX_SIDES; side++) {
+        if (les->walls[side].type != SFX_LES_PERIODIC &&
+            les->walls[side ^ 1].type == SFX_LES_PERIODIC)
+            return sfx_refuse(settings, key_of(les, side, "type").text,
+                              "%s is not periodic, so %s cannot be; give it a type too",
+                              side_names[side], side_names[side ^ 1]);
+    }
+    return SFX_OK;
+}
+
+bool sfx_les_boundaries_heat(const struct sfx_les *les)
+{
+    bool heats = false;
+    for (int side = 0; side < SFX_LES_SIDES; side++) {
+        for (int i = 0; i < SFX_COUNT(heating_keys); i++)
+            heats |= sfx_has(les->settings, key_of(les, side, heating_keys[i]).text);
+    }
+    return heats;
+}
+
+static bool is_zero(const struct sfx_les *les, const struct sfx_formula *formula)
+{
+    double value = 0;
+    struct sfx_les_sampler sampler = sfx_les_sampler_open(les, formula, 0, 0);
+    bool constant = !formula || (sfx_formula_uses(formula) & ~SFX_USES_SIZES) == 0;
+    bool zero = constant && sfx_les_sample(&sampler, 0, 0, 0, &value) == SFX_OK && value == 0;
+    sfx_les_sampler_close(&sampler);
+    return zero;
+}
+
+static int read_velocity(struct sfx_les *les, int side)
+{
+    struct sfx_les_wall *wall = &les->walls[side];
+    bool slopes = side == SFX_SIDES && les->domain.terrain.heights;
+    for (int field = 0; field < SFX_LES_THETA; field++) {
+        struct sfx_path key = key_of(les, side, sfx_les_field_names[field]);
+        wall->values[field] = sfx_field(les->settings, key.text);
+        if (wall->values[field] && wall->type != SFX_LES_WALL)
+            return sfx_refuse(les->settings, key.text, "only a boundary of type wall can move");
+        if (field == side / 2 && !slopes && !is_zero(les, wall->values[field]))
+            return sfx_refuse(les->settings, key.text, "the wall at %s can only move along itself",
+                              side_names[side]);
+    }
+    return SFX_OK;
+}
+
+static int read_heating(struct sfx_les *les, int side)
+{
+    struct sfx_les_wall *wall = &les->walls[side];
+    for (int heating = 0; heating < SFX_COUNT(heating_keys); heating++) {
+        struct sfx_path key = key_of(les, side, heating_keys[heating]);
+        if (!sfx_has(les->settings, key.text))
+            continue;
+        wall->heating = heating;
+        wall->values[SFX_LES_THETA] = sfx_field(les->settings, key.text);
+        if (wall->type == SFX_LES_PERIODIC)
+            return sfx_refuse(les->settings, key.text, "a periodic boundary takes no values");
+        if (side < SFX_SIDES && heating == SFX_LES_HEAT_FLUX && les->physics.diffusivity == 0 &&
+            !is_zero(les, wall->values[SFX_LES_THETA]))
+            return sfx_refuse(
+                les->settings, key.text,
+                "heat crosses a side wall by diffusion, so physics.viscosity cannot be 0");
+    }
+    return SFX_OK;
+}
+
+/* Along the normal, from the ground or the top to the nearest cell centre anywhere. */
+static double nearest_centre(const struct sfx_terrain *terrain, bool top)
+{
+    int k = top ? terrain->cells[2] - 1 : 0;
+    double half = 0.5 * (terrain->faces[k + 1] - terrain->faces[k]);
+    double nearest = half;
+    for (int j = 0; j < terrain->cells[1] && terrain->heights; j++) {
+        for (int i = 0; i < terrain->cells[0]; i++) {
+            double dx =
+                sfx_terrain_height(terrain, i + 1, j) - sfx_terrain_height(terrain, i - 1, j);
+            double dy =
+                sfx_terrain_height(terrain, i, j + 1) - sfx_terrain_height(terrain, i, j - 1);
+            double slope = top ? 0
+                               : 0.5 * hypot(dx / sfx_terrain_spacing(terrain, 0),
+                                             dy / sfx_terrain_spacing(terrain, 1));
+            nearest =
+                fmin(nearest, half * (1 - sfx_terrain_height(terrain, i, j) / terrain->size[2]) /
+                                  hypot(1, slope));
+        }
+    }
+    return nearest;
+}
+
+static int read_roughness(struct sfx_les *les, int side, const char *name, double *length)
+{
+    struct sfx_path key = key_of(les, side, name);
+    bool rough = les->walls[side].type == SFX_LES_ROUGH;
+    if (!sfx_has(les->settings, key.text))
+        return rough && *length == 0 ? sfx_refuse(les->settings, key_of(les, side, "type").text,
+                                                  "a rough boundary needs its roughness length z0")
+                                     : SFX_OK;
+    if (!rough)
+        return sfx_refuse(les->settings, key.text,
+                          "only a boundary of type rough has a roughness length");
+    *length = sfx_number(les->settings, key.text);
+    double nearest = nearest_centre(&les->domain.terrain, side % 2);
+    if (*length >= nearest)
+        return sfx_refuse(les->settings, key.text,
+                          "the roughness length %g is not below the first cell centre, at %.4g; "
+                          "use a smaller one or thicker cells",
+                          *length, nearest);
+    return SFX_OK;
+}
+
+int sfx_les_read_boundaries(struct sfx_les *les)
+{
+    for (int side = 0; side < SFX_LES_SIDES; side++) {
+        const struct sfx_les_wall *wall = &les->walls[side];
+        SFX_TRY(read_velocity(les, side));
+        SFX_TRY(read_heating(les, side));
+        struct sfx_les_surface surface = {wall->type, wall->heating};
+        SFX_TRY(read_roughness(les, side, "z0", &surface.z0));
+        surface.z0_heat = surface.z0;
+        SFX_TRY(read_roughness(les, side, "z0_heat", &surface.z0_heat));
+        if (side >= SFX_SIDES)
+            les->physics.surfaces[side - SFX_SIDES] = surface;
+        for (int field = 0; field < 4; field++) {
+            les->walls_vary |=
+                wall->values[field] && sfx_formula_uses(wall->values[field]) & SFX_USES_T;
+            if (side < SFX_SIDES)
+                les->physics.mirror.odd[side][field] =
+                    field == SFX_LES_THETA ? wall->heating == SFX_LES_WALL_THETA
+                                           : wall->type == SFX_LES_WALL || field == side / 2;
+        }
+    }
+    return SFX_OK;
+}
