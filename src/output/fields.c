@@ -9,60 +9,27 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "graphs/runtime/ranks.h"
+#include "src/output/axes.h"
 #include "src/output/output.h"
 #include "src/output/writers.h"
-
-static const struct {
-    const char *name, *bounds, *letter;
-} axes[] = {{"x", "x_bounds", "X"}, {"y", "y_bounds", "Y"}};
-
-static void define_axes(const struct sfx_grid *grid, struct sfx_nc *file)
-{
-    int ends = sfx_nc_dimension(file, "ends", 2);
-    for (int axis = 0; axis < SFX_COUNT(axes); axis++) {
-        int dimensions[2] = {sfx_nc_dimension(file, axes[axis].name, grid->cells[axis]), ends};
-        char *description =
-            sfx_format("%s of the cell centres, in %s", axes[axis].name, grid->length.name);
-        struct sfx_quantity centres = {axes[axis].name, grid->length.symbol, description};
-        int variable = sfx_nc_variable(file, &centres, NC_DOUBLE, 1, dimensions);
-        sfx_nc_text(file, variable, "axis", axes[axis].letter);
-        sfx_nc_text(file, variable, "bounds", axes[axis].bounds);
-        sfx_nc_variable(file, &(struct sfx_quantity){axes[axis].bounds}, NC_DOUBLE, 2, dimensions);
-        free(description);
-    }
-}
-
-static void write_axes(const struct sfx_grid *grid, struct sfx_nc *file)
-{
-    for (int axis = 0; axis < SFX_COUNT(axes); axis++) {
-        int cells = grid->cells[axis];
-        double *centres = sfx_alloc(cells, sizeof *centres);
-        double(*bounds)[2] = sfx_alloc(cells, sizeof *bounds);
-        for (int i = 0; i < cells; i++) {
-            centres[i] = sfx_grid_centre(grid, axis, i);
-            bounds[i][0] = grid->edges[axis][i];
-            bounds[i][1] = grid->edges[axis][i + 1];
-        }
-        sfx_nc_put(file, axes[axis].name, 0, cells, centres);
-        sfx_nc_put(file, axes[axis].bounds, 0, cells, bounds[0]);
-        free(centres);
-        free(bounds);
-    }
-}
 
 /* A restart may bring new fields, such as averages; their earlier records are filled with NaN. */
 static void define_missing_fields(const struct sfx_solver *solver, struct sfx_nc *file)
 {
-    const char *const names[] = {"time", "y", "x"};
-    int dimensions[3] = {0};
-    for (int i = 0; i < SFX_COUNT(names); i++)
-        SFX_NC(file, ncmpi_inq_dimid(file->id, names[i], &dimensions[i]));
+    bool has_levels = sfx_grid_axes(&solver->grid) == 3;
+    const char *const names[] = {"time", has_levels ? "z" : NULL, "y", "x"};
+    int dimensions[SFX_COUNT(names)] = {0};
+    int rank = 0;
+    for (int i = 0; i < SFX_COUNT(names); i++) {
+        if (names[i])
+            SFX_NC(file, ncmpi_inq_dimid(file->id, names[i], &dimensions[rank++]));
+    }
     for (int i = 0; i < solver->field_count; i++) {
         const struct sfx_quantity *field = &solver->fields[i];
         int variable;
         if (ncmpi_inq_varid(file->id, field->name, &variable) == NC_NOERR)
             continue;
-        variable = sfx_nc_variable(file, field, NC_DOUBLE, SFX_COUNT(names) - field->constant,
+        variable = sfx_nc_variable(file, field, NC_DOUBLE, rank - field->constant,
                                    dimensions + field->constant);
         SFX_NC(file, ncmpi_def_var_fill(file->id, variable, 0, &(double){NAN}));
     }
@@ -73,10 +40,10 @@ static int create(const struct sfx_target *target, const char *path, struct sfx_
     const struct sfx_solver *solver = target->solver;
     SFX_TRY(sfx_nc_create(file, target->communicator, path));
     sfx_nc_time_axis(file, solver->description, solver->time, NC_UNLIMITED);
-    define_axes(&solver->grid, file);
+    sfx_axes_define(&solver->grid, file);
     define_missing_fields(solver, file);
     SFX_NC(file, ncmpi_enddef(file->id));
-    write_axes(&solver->grid, file);
+    sfx_axes_write(&solver->grid, file);
     return sfx_nc_check(file);
 }
 
@@ -194,10 +161,11 @@ int sfx_fields_append(const struct sfx_target *target, struct sfx_nc *file, int 
                       const struct sfx_frame *frame)
 {
     struct sfx_solver *solver = target->solver;
+    int levels = solver->grid.cells[2];
     fill_dropped_fields(solver, file, record);
     for (int i = 0; i < solver->field_count; i++) {
-        struct sfx_nc_slab slab = {solver->fields[i].name, record, &solver->grid.snapshot,
-                                   frame->cells,           i,      1};
+        struct sfx_nc_slab slab = {solver->fields[i].name, record,     &solver->grid.snapshot,
+                                   frame->cells,           i * levels, levels};
         if (record == 0 || !solver->fields[i].constant)
             sfx_nc_write_slab(file, &slab);
     }

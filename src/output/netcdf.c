@@ -219,6 +219,16 @@ static int most_chunks(const struct sfx_nc *file, const struct sfx_nc_slab *slab
     return count;
 }
 
+/* Items of four bytes are floats, unless the variable holds words. */
+static MPI_Datatype item_type(struct sfx_nc *file, int variable, size_t item_size)
+{
+    nc_type type = NC_NAT;
+    SFX_NC(file, ncmpi_inq_vartype(file->id, variable, &type));
+    if (item_size == sizeof(double))
+        return MPI_DOUBLE;
+    return type == NC_UINT ? MPI_UNSIGNED : MPI_FLOAT;
+}
+
 /* In rounds of one chunk per rank. A rank that has failed or finished still joins each round. */
 static uint64_t transfer(struct sfx_nc *file, const struct sfx_nc_slab *slab, bool writing)
 {
@@ -227,7 +237,7 @@ static uint64_t transfer(struct sfx_nc *file, const struct sfx_nc_slab *slab, bo
     if (sfx_nc_check(file) != SFX_OK)
         return 0;
     size_t item_size = slab->array->shape.item_size;
-    MPI_Datatype type = item_size == sizeof(double) ? MPI_DOUBLE : MPI_UNSIGNED;
+    MPI_Datatype type = item_type(file, box.variable, item_size);
     char *packed = NULL;
     uint64_t hash = 0;
     struct chunk chunk = {0};

@@ -14,6 +14,7 @@ struct sfx_output {
     struct sfx_output_options options;
     struct sfx_nc fields;
     struct sfx_records records;
+    int profiles_written;
 
     /* The job in hand. */
     bool busy;
@@ -21,7 +22,7 @@ struct sfx_output {
     struct job {
         struct sfx_clock clock;
         bool record, pictures;
-        struct sfx_history history; /* a copy; no values for none */
+        struct sfx_history series, profiles; /* copies; no values in the job of a frame */
     } job;
     int status;
     char *message;
@@ -41,9 +42,11 @@ static int write_frame(struct sfx_output *output, const struct sfx_frame *frame)
 static void *run_job(void *argument)
 {
     struct sfx_output *output = argument;
-    if (output->job.history.values) {
-        output->status = sfx_series_write(&output->target, &output->job.history);
-        free(output->job.history.values);
+    if (output->job.series.values) {
+        output->status =
+            sfx_tables_write(&output->target, &output->job.series, &output->job.profiles);
+        free(output->job.series.values);
+        free(output->job.profiles.values);
     } else {
         struct sfx_array *snapshot = &output->target.solver->grid.snapshot;
         struct sfx_frame frame = {output->job.clock, sfx_array_acquire(snapshot, STARPU_R)};
@@ -99,13 +102,22 @@ int sfx_output_final(struct sfx_output *output, struct sfx_clock now)
     return post_frame(output, now, output->options.pictures);
 }
 
-int sfx_output_series(struct sfx_output *output, const struct sfx_history *history)
+static struct sfx_history copy_of(const struct sfx_history *history)
+{
+    struct sfx_history copy = *history;
+    size_t count = (size_t)history->count * history->width;
+    copy.values = memcpy(sfx_alloc(count, sizeof(double)), history->values, count * sizeof(double));
+    return copy;
+}
+
+int sfx_output_tables(struct sfx_output *output, const struct sfx_history *series,
+                      const struct sfx_history *profiles)
 {
     SFX_TRY(sfx_output_wait(output));
-    struct job job = {.history = *history};
-    size_t count = (size_t)history->count * history->width;
-    job.history.values =
-        memcpy(sfx_alloc(count, sizeof(double)), history->values, count * sizeof(double));
+    struct job job = {.series = copy_of(series)};
+    if (profiles->count > output->profiles_written)
+        job.profiles = copy_of(profiles);
+    output->profiles_written = profiles->count;
     start_job(output, job);
     return SFX_OK;
 }

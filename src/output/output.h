@@ -6,13 +6,14 @@
 
 #include "graphs/solver.h"
 
-/* Of the ParaView file of a record, within the results folder. */
-#define SFX_PIECE_NAME "fields/%06d.vtr"
+/* Of the ParaView file of a record, within the results folder. It ends in vtr, or over terrain in
+ * vts. */
+#define SFX_PIECE_NAME "fields/%06d.%s"
 
 struct sfx_output;
 
 struct sfx_output_options {
-    bool fields, paraview, pictures;
+    bool fields, paraview, pictures, profiles;
 };
 
 /* Refuses a folder whose fields a restart could not go on from. Writes nothing. */
@@ -28,7 +29,8 @@ int sfx_output_close(struct sfx_output *output, int status);
 int sfx_output_record(struct sfx_output *output, struct sfx_clock now);
 /* The same, with pictures. */
 int sfx_output_final(struct sfx_output *output, struct sfx_clock now);
-int sfx_output_series(struct sfx_output *output, const struct sfx_history *history);
+int sfx_output_tables(struct sfx_output *output, const struct sfx_history *series,
+                      const struct sfx_history *profiles);
 
 int sfx_output_wait(struct sfx_output *output);
 /* Waits until all that was written is on the disk. */

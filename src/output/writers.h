@@ -36,7 +36,9 @@ int sfx_paraview_append(const struct sfx_target *target, const struct sfx_record
 /* Removes the files beyond `records`, which a run wrote after its last checkpoint. */
 int sfx_paraview_trim(const struct sfx_target *target, const struct sfx_records *records);
 
-int sfx_series_write(const struct sfx_target *target, const struct sfx_history *history);
+/* series.nc and profiles.nc. A history without records leaves its file alone. */
+int sfx_tables_write(const struct sfx_target *target, const struct sfx_history *series,
+                     const struct sfx_history *profiles);
 
 /* A PNG per view of the solver, and streamlines.vtp. */
 int sfx_pictures_write(const struct sfx_target *target, const struct sfx_frame *frame);

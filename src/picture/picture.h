@@ -21,6 +21,9 @@ struct sfx_streamlines {
     size_t *ends;        /* line i holds the points from ends[i - 1], or 0, up to ends[i] */
     double (*points)[2]; /* in the direction of the flow */
     double *speeds;      /* at each point */
+    /* Where they lie in space: in the plane z = position, or if upright in y = position. */
+    bool upright;
+    double position;
 };
 
 /* Evenly spaced streamlines of a cell-centred velocity, by RK4 with bilinear interpolation. They
@@ -29,7 +32,7 @@ void sfx_streamlines_trace(const struct sfx_plane *plane, const double *u, const
                            struct sfx_streamlines *lines);
 void sfx_streamlines_release(struct sfx_streamlines *lines);
 
-/* As VTK PolyData (.vtp) in the plane z = 0, with the point array `speed`. */
+/* As VTK PolyData (.vtp), with the point array `speed`. */
 int sfx_streamlines_write(const struct sfx_streamlines *lines, const char *path);
 
 struct sfx_picture {

@@ -45,6 +45,13 @@ static void write_integer(FILE *file, uint64_t value)
     fwrite(&value, WORD, 1, file);
 }
 
+static void write_point(FILE *file, const struct sfx_streamlines *lines, size_t index)
+{
+    double point[3] = {lines->points[index][0], lines->position, lines->position};
+    point[lines->upright ? 2 : 1] = lines->points[index][1];
+    fwrite(point, WORD, 3, file);
+}
+
 static void write_arrays(FILE *file, const struct sfx_streamlines *lines, size_t points)
 {
     fputs("  <AppendedData encoding=\"raw\">\n_", file);
@@ -53,7 +60,7 @@ static void write_arrays(FILE *file, const struct sfx_streamlines *lines, size_t
         fwrite(&lines->speeds[i], WORD, 1, file);
     write_integer(file, WORD * points * 3);
     for (size_t i = 0; i < points; i++)
-        fwrite((double[]){lines->points[i][0], lines->points[i][1], 0}, WORD, 3, file);
+        write_point(file, lines, i);
     write_integer(file, WORD * points);
     for (size_t i = 0; i < points; i++)
         write_integer(file, i);

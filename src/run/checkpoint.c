@@ -65,11 +65,14 @@ static char *format_metadata(const struct sfx_checkpoint *checkpoint)
     for (int i = 0; i < solver->array_count; i++)
         json_object_set_new(checksums, solver->arrays[i].name,
                             json_string(hex(sfx_array_hash(solver->arrays[i].array)).text));
+    if (checkpoint->profiles.count > 0)
+        json_object_set_new(checksums, "profiles",
+                            json_string(hex(history_hash(&checkpoint->profiles)).text));
     char *identity = sfx_case_identity(checkpoint->settings);
-    json_t *metadata =
-        json_pack("{ss ss si sb so so}", "case", identity, "geometry", geometry_hash(solver).text,
-                  "records", checkpoint->history.count, "last_is_extra", checkpoint->last_is_extra,
-                  "numbers", numbers, "checksums", checksums);
+    json_t *metadata = json_pack(
+        "{ss ss si si sb so so}", "case", identity, "geometry", geometry_hash(solver).text,
+        "records", checkpoint->history.count, "profile_records", checkpoint->profiles.count,
+        "last_is_extra", checkpoint->last_is_extra, "numbers", numbers, "checksums", checksums);
     char *text = json_dumps(metadata, JSON_COMPACT);
     json_decref(metadata);
     free(identity);
@@ -89,10 +92,18 @@ static void define_variable(struct sfx_nc *file, const char *name, nc_type type,
     sfx_nc_variable(file, &(struct sfx_quantity){name}, type, rank, dimensions);
 }
 
+static nc_type type_of(const struct sfx_state_array *state)
+{
+    if (state->holds_bits)
+        return NC_UINT;
+    return state->array->shape.item_size == sizeof(double) ? NC_DOUBLE : NC_FLOAT;
+}
+
 static void write_contents(const struct sfx_checkpoint *checkpoint, struct sfx_nc *file)
 {
     const struct sfx_solver *solver = checkpoint->solver;
     const struct sfx_history *history = &checkpoint->history;
+    const struct sfx_history *profiles = &checkpoint->profiles;
     char *metadata = format_metadata(checkpoint);
     SFX_NC(file, ncmpi_put_att_int(file->id, NC_GLOBAL, "format_version", NC_INT, 1,
                                    &(int){FORMAT_VERSION}));
@@ -100,14 +111,17 @@ static void write_contents(const struct sfx_checkpoint *checkpoint, struct sfx_n
     sfx_nc_text(file, NC_GLOBAL, "checksum", hex(sfx_hash_text(metadata)).text);
     free(metadata);
     define_variable(file, "history", NC_DOUBLE, 2, (int[]){history->count, history->width});
+    if (profiles->count > 0)
+        define_variable(file, "profiles", NC_DOUBLE, 2, (int[]){profiles->count, profiles->width});
     for (int i = 0; i < solver->array_count; i++) {
         const struct sfx_array_shape *shape = &solver->arrays[i].array->shape;
-        define_variable(file, solver->arrays[i].name,
-                        shape->item_size == sizeof(double) ? NC_DOUBLE : NC_UINT, 3,
+        define_variable(file, solver->arrays[i].name, type_of(&solver->arrays[i]), 3,
                         (int[]){shape->planes, shape->rows, shape->columns});
     }
     SFX_NC(file, ncmpi_enddef(file->id));
     sfx_nc_put(file, "history", 0, history->count, history->values);
+    if (profiles->count > 0)
+        sfx_nc_put(file, "profiles", 0, profiles->count, profiles->values);
     for (int i = 0; i < solver->array_count; i++) {
         struct sfx_array *array = solver->arrays[i].array;
         struct sfx_nc_slab slab = slab_of(&solver->arrays[i], sfx_array_acquire(array, STARPU_R));
@@ -156,17 +170,21 @@ static bool has_text(const json_t *object, const char *key, const char *text)
     return stored && strcmp(stored, text) == 0;
 }
 
-static int read_history(struct sfx_nc *file, const json_t *metadata, struct sfx_history *history)
+/* A history without records has no variable. */
+static int read_history(struct sfx_nc *file, const json_t *metadata, const char *name,
+                        const char *count_key, struct sfx_history *history)
 {
-    history->count = (int)json_integer_value(json_object_get(metadata, "records"));
+    history->count = (int)json_integer_value(json_object_get(metadata, count_key));
+    if (history->count == 0)
+        return SFX_OK;
     history->values = sfx_alloc(history->count, history->width * sizeof(double));
     int variable = 0;
-    SFX_NC(file, ncmpi_inq_varid(file->id, "history", &variable));
+    SFX_NC(file, ncmpi_inq_varid(file->id, name, &variable));
     SFX_NC(file, ncmpi_get_vara_double_all(file->id, variable, (MPI_Offset[]){0, 0},
                                            (MPI_Offset[]){history->count, history->width},
                                            history->values));
-    bool intact = has_text(json_object_get(metadata, "checksums"), "history",
-                           hex(history_hash(history)).text);
+    bool intact =
+        has_text(json_object_get(metadata, "checksums"), name, hex(history_hash(history)).text);
     return sfx_agree(intact ? SFX_OK : damaged(file, "the time series"));
 }
 
@@ -222,7 +240,10 @@ static int read_file(struct sfx_checkpoint *checkpoint, bool load)
     if (status == SFX_OK && load)
         status = match_case(checkpoint, metadata);
     if (status == SFX_OK)
-        status = read_history(&file, metadata, &checkpoint->history);
+        status = read_history(&file, metadata, "history", "records", &checkpoint->history);
+    if (status == SFX_OK)
+        status =
+            read_history(&file, metadata, "profiles", "profile_records", &checkpoint->profiles);
     if (status == SFX_OK)
         status = read_arrays(&file, metadata, checkpoint->solver, load);
     json_decref(metadata);
@@ -243,9 +264,11 @@ static int write_draft(const struct sfx_checkpoint *checkpoint, const char *draf
     SFX_TRY(sfx_nc_close(&file, status));
     SFX_TRY(sfx_agree(sfx_sync_file(draft)));
 
-    struct sfx_checkpoint copy = {draft, NULL, checkpoint->solver, {checkpoint->history.width}};
+    struct sfx_checkpoint copy = {
+        draft, NULL, checkpoint->solver, {checkpoint->history.width}, {checkpoint->profiles.width}};
     status = read_file(&copy, false);
     free(copy.history.values);
+    free(copy.profiles.values);
     if (status != SFX_OK)
         return sfx_fail(SFX_FAILED, "the new checkpoint did not read back; is the disk full? (%s)",
                         sfx_error_message());

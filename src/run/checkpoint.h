@@ -11,13 +11,14 @@ struct sfx_checkpoint {
     struct sfx_solver *solver;
     /* Its last record is the moment of the checkpoint. */
     struct sfx_history history;
-    bool last_is_extra; /* and no part of the time series */
+    struct sfx_history profiles; /* may have no records */
+    bool last_is_extra;          /* that last record is no part of the time series */
 };
 
 /* The old checkpoint is replaced only once the new one has been read back from the disk. */
 int sfx_checkpoint_write(const struct sfx_checkpoint *checkpoint);
 
-/* Fills the solver's state and the history, whose width must be set. */
+/* Fills the solver's state and the histories, whose widths must be set. */
 int sfx_checkpoint_read(struct sfx_checkpoint *checkpoint);
 
 /* Collective. Covers the state without the averages. */

@@ -21,8 +21,9 @@ static const char case_heading[] = "# The case as Starflux ran it, with every de
 
 /* The names that a run may write. Anything else in the folder is the user's and is left alone. */
 static const char *const result_names[] = {
-    "checkpoint.nc", "summary.json",  "fields.nc",   "series.nc",       "fields.pvd",
-    "speed.png",     "vorticity.png", "density.png", "streamlines.vtp",
+    "checkpoint.nc", "summary.json",  "fields.nc",      "series.nc",       "fields.pvd",
+    "speed.png",     "vorticity.png", "density.png",    "streamlines.vtp", "profiles.nc",
+    "w.png",         "theta.png",     "mean_speed.png", "speed_plan.png",  "w_plan.png",
 };
 
 static bool holds(const struct sfx_folder *folder, const char *name)
@@ -136,15 +137,21 @@ static int create_new_folder(struct sfx_folder *folder)
     return SFX_OK;
 }
 
+static void clear_pieces(const struct sfx_folder *folder, const char *suffix)
+{
+    char piece[32];
+    int record = 0;
+    do
+        snprintf(piece, sizeof piece, SFX_PIECE_NAME, record++, suffix);
+    while (unlinkat(folder->lock, piece, 0) == 0);
+}
+
 static void clear_results(const struct sfx_folder *folder)
 {
     for (int i = 0; i < SFX_COUNT(result_names); i++)
         unlinkat(folder->lock, result_names[i], 0);
-    char piece[32];
-    int record = 0;
-    do
-        snprintf(piece, sizeof piece, SFX_PIECE_NAME, record++);
-    while (unlinkat(folder->lock, piece, 0) == 0);
+    clear_pieces(folder, "vtr");
+    clear_pieces(folder, "vts");
     unlinkat(folder->lock, "fields", AT_REMOVEDIR);
 }
 

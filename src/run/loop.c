@@ -11,23 +11,44 @@
 
 struct loop {
     struct sfx_run *run;
-    struct sfx_cadence fields, series, checkpoints;
+    struct sfx_cadence fields, series, profiles, checkpoints;
     struct sfx_watch watch;
     struct sfx_progress progress;
     double resumed; /* when the stepping last did, on the wall clock */
 };
 
+void sfx_record_tables(struct sfx_run *run)
+{
+    sfx_recorder_add(&run->series, run->now);
+    if (run->plan.output.profiles)
+        sfx_recorder_add(&run->profiles, run->now);
+}
+
+int sfx_save_tables(struct sfx_run *run)
+{
+    const struct sfx_history *series = sfx_recorder_history(&run->series);
+    return sfx_output_tables(run->output, series, sfx_recorder_history(&run->profiles));
+}
+
+int sfx_verify_state(struct sfx_run *run)
+{
+    struct sfx_solver *solver = run->plan.solver;
+    return solver->type->verify ? solver->type->verify(solver, run->now) : SFX_OK;
+}
+
 int sfx_save_checkpoint(struct sfx_run *run)
 {
-    SFX_TRY(sfx_output_series(run->output, sfx_recorder_history(&run->recorder)));
+    SFX_TRY(sfx_save_tables(run));
     if (run->checkpointed_step == run->now.step)
         return SFX_OK;
+    SFX_TRY(sfx_verify_state(run));
     /* The checkpoint vouches for every record before it. */
     SFX_TRY(sfx_output_sync(run->output));
     struct sfx_checkpoint checkpoint = {run->checkpoint_path, run->plan.settings, run->plan.solver};
-    checkpoint.last_is_extra = sfx_recorder_add(&run->recorder, run->now);
-    checkpoint.history = *sfx_recorder_history(&run->recorder);
-    run->recorder.history.count -= checkpoint.last_is_extra;
+    checkpoint.last_is_extra = sfx_recorder_add(&run->series, run->now);
+    checkpoint.history = *sfx_recorder_history(&run->series);
+    checkpoint.profiles = *sfx_recorder_history(&run->profiles);
+    run->series.history.count -= checkpoint.last_is_extra;
     run->checkpointed_step = run->now.step;
     return sfx_checkpoint_write(&checkpoint);
 }
@@ -60,13 +81,16 @@ static int run_round(struct loop *loop)
     struct sfx_clock limit = run->plan.end;
     sfx_cadence_limit(loop->fields, before, &limit);
     sfx_cadence_limit(loop->series, before, &limit);
+    sfx_cadence_limit(loop->profiles, before, &limit);
     sfx_cadence_limit(loop->checkpoints, before, &limit);
 
     SFX_TRY(solver->type->submit_steps(solver, &run->now, limit));
     if (at_end(run))
         return SFX_OK;
     if (sfx_cadence_due(loop->series, before, run->now))
-        sfx_recorder_add(&run->recorder, run->now);
+        sfx_recorder_add(&run->series, run->now);
+    if (sfx_cadence_due(loop->profiles, before, run->now))
+        sfx_recorder_add(&run->profiles, run->now);
     if (sfx_cadence_due(loop->fields, before, run->now))
         SFX_TRY(sfx_output_record(run->output, run->now));
     sfx_submit_throttle();
@@ -79,7 +103,7 @@ static int run_round(struct loop *loop)
         SFX_TRY(sfx_save_checkpoint(run));
         resume_clock(loop);
     } else if (decision.save_series) {
-        SFX_TRY(sfx_output_series(run->output, sfx_recorder_history(&run->recorder)));
+        SFX_TRY(sfx_save_tables(run));
     }
     return SFX_OK;
 }
@@ -91,6 +115,8 @@ int sfx_loop(struct sfx_run *run)
     double checkpoint_seconds = INFINITY;
     if (plan->output.fields)
         loop.fields = sfx_cadence_of(plan->settings, "output");
+    if (plan->output.profiles)
+        loop.profiles = sfx_cadence_of(plan->settings, "output.profiles");
     if (sfx_flag(plan->settings, "checkpoint.enabled")) {
         loop.checkpoints = sfx_cadence_of(plan->settings, "checkpoint");
         checkpoint_seconds = 60 * sfx_number(plan->settings, "checkpoint.wall_minutes");

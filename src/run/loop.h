@@ -12,7 +12,7 @@ struct sfx_run {
     struct sfx_plan plan;
     struct sfx_folder folder;
     char *checkpoint_path;
-    struct sfx_recorder recorder;
+    struct sfx_recorder series, profiles; /* the latter is all zeros for a solver without */
     struct sfx_output *output;
     struct sfx_clock now;
     int64_t checkpointed_step; /* -1 for none */
@@ -22,7 +22,13 @@ struct sfx_run {
 /* Steps to the end, or until asked to stop, which sets the outcome's reason. */
 int sfx_loop(struct sfx_run *run);
 
-/* Saves the time series, and a checkpoint unless there is one of this step. */
+/* Adds a record to the series, and to the profiles if they are wanted. */
+void sfx_record_tables(struct sfx_run *run);
+int sfx_save_tables(struct sfx_run *run);
+/* Fails if the solver finds that its state has diverged. */
+int sfx_verify_state(struct sfx_run *run);
+
+/* Saves the tables, and a checkpoint unless there is one of this step. */
 int sfx_save_checkpoint(struct sfx_run *run);
 
 #endif

@@ -8,9 +8,18 @@
 #include "codelets/isa.h"
 #include "graphs/runtime/ranks.h"
 #include "src/case/case.h"
+#include "src/run/cadence.h"
 #include "src/run/errors.h"
 #include "src/run/keys.h"
 #include "src/run/print.h"
+
+static bool wants_profiles(const struct sfx_plan *plan)
+{
+    if (plan->solver->profile_count == 0)
+        return false;
+    struct sfx_cadence cadence = sfx_cadence_of(plan->settings, "output.profiles");
+    return plan->output.fields || cadence.every > 0 || cadence.interval > 0;
+}
 
 static int read_case(const struct sfx_options *options, struct sfx_plan *plan)
 {
@@ -39,6 +48,7 @@ static int read_case(const struct sfx_options *options, struct sfx_plan *plan)
                                 : plan->output.fields;
     status = sfx_solver_types[index]->configure(plan->settings, plan->end, &plan->solver);
     plan->solver->type = sfx_solver_types[index];
+    plan->output.profiles = status == SFX_OK && wants_profiles(plan);
     return status;
 }
 

@@ -4,13 +4,11 @@
 
 #include "base/memory.h"
 
-void sfx_recorder_start(struct sfx_recorder *recorder, struct sfx_solver *solver)
+void sfx_recorder_start(struct sfx_recorder *recorder, int sums, int maxima)
 {
-    recorder->solver = solver;
-    recorder->history.width = SFX_RECORD_TOTALS + solver->sums + solver->maxima;
+    recorder->history.width = SFX_RECORD_TOTALS + sums + maxima;
     for (int i = 0; i < SFX_RECORDER_SLOTS; i++)
-        sfx_reduction_create(&recorder->slots[i], solver->tiling.local, solver->sums,
-                             solver->maxima);
+        sfx_reduction_create(&recorder->slots[i], recorder->solver->tiling.local, sums, maxima);
 }
 
 void sfx_recorder_release(struct sfx_recorder *recorder)
@@ -37,7 +35,7 @@ bool sfx_recorder_add(struct sfx_recorder *recorder, struct sfx_clock now)
         return false;
     read_until(recorder, SFX_RECORDER_SLOTS - 1);
     struct sfx_reduction *slot = &recorder->slots[history->count % SFX_RECORDER_SLOTS];
-    recorder->solver->type->submit_measure(recorder->solver, slot);
+    recorder->submit(recorder->solver, slot);
     sfx_reduction_submit(slot);
 
     history->values =

@@ -1,4 +1,4 @@
-/* Collects the solver's totals into a history. A total is read only when its handles are needed
+/* Collects a solver's totals into a history. A total is read only when its handles are needed
  * again, by which time it has long arrived. Every function is collective. */
 #ifndef SFX_RUN_RECORDER_H
 #define SFX_RUN_RECORDER_H
@@ -11,12 +11,14 @@ enum {
 
 struct sfx_recorder {
     struct sfx_solver *solver;
+    void (*submit)(struct sfx_solver *solver, struct sfx_reduction *totals);
     struct sfx_history history;
     int unread; /* the last records, whose totals are still in their slots */
     struct sfx_reduction slots[SFX_RECORDER_SLOTS];
 };
 
-void sfx_recorder_start(struct sfx_recorder *recorder, struct sfx_solver *solver);
+/* For a recorder that has its solver and its `submit`. */
+void sfx_recorder_start(struct sfx_recorder *recorder, int sums, int maxima);
 /* Accepts a recorder that is all zeros. */
 void sfx_recorder_release(struct sfx_recorder *recorder);
 

@@ -14,12 +14,13 @@ static int restore(struct sfx_run *run)
 {
     struct sfx_plan *plan = &run->plan;
     struct sfx_checkpoint checkpoint = {run->checkpoint_path, plan->settings, plan->solver,
-                                        run->recorder.history};
+                                        run->series.history, run->profiles.history};
     int status = sfx_checkpoint_read(&checkpoint);
-    run->recorder.history = checkpoint.history;
+    run->series.history = checkpoint.history;
+    run->profiles.history = checkpoint.profiles;
     SFX_TRY(status);
     const double *last = sfx_record(&checkpoint.history, checkpoint.history.count - 1);
-    run->recorder.history.count -= checkpoint.last_is_extra;
+    run->series.history.count -= checkpoint.last_is_extra;
     run->now = (struct sfx_clock){(int64_t)last[SFX_RECORD_STEP], last[SFX_RECORD_TIME]};
     run->checkpointed_step = run->now.step;
     if (run->now.step > plan->end.step || run->now.time > plan->end.time)
@@ -30,13 +31,24 @@ static int restore(struct sfx_run *run)
     return sfx_agree(plan->solver->type->start(plan->solver, run->now, last + SFX_RECORD_TOTALS));
 }
 
+static void start_recorders(struct sfx_run *run)
+{
+    struct sfx_solver *solver = run->plan.solver;
+    run->series = (struct sfx_recorder){solver, solver->type->submit_measure};
+    sfx_recorder_start(&run->series, solver->sums, solver->maxima);
+    if (solver->profile_count > 0) {
+        run->profiles = (struct sfx_recorder){solver, solver->type->submit_profiles};
+        sfx_recorder_start(&run->profiles, solver->profile_sums, 0);
+    }
+}
+
 /* Everything that can refuse the input comes before the first write. */
 static int prepare(struct sfx_run *run)
 {
     struct sfx_plan *plan = &run->plan;
     struct sfx_solver *solver = plan->solver;
     SFX_TRY(sfx_plan_allocate(plan, !run->folder.resume));
-    sfx_recorder_start(&run->recorder, solver);
+    start_recorders(run);
     if (run->folder.resume) {
         run->checkpoint_path = sfx_format("%s/checkpoint.nc", run->folder.path);
         SFX_TRY(restore(run));
@@ -54,14 +66,15 @@ static int prepare(struct sfx_run *run)
 static int finish(struct sfx_run *run)
 {
     struct sfx_plan *plan = &run->plan;
-    sfx_recorder_add(&run->recorder, run->now);
-    const struct sfx_history *history = sfx_recorder_history(&run->recorder);
+    SFX_TRY(sfx_verify_state(run));
+    sfx_record_tables(run);
+    const struct sfx_history *history = sfx_recorder_history(&run->series);
     plan->solver->type->conclude(plan->solver, history, &run->outcome.diagnostics);
     SFX_TRY(sfx_output_final(run->output, run->now));
     if (sfx_flag(plan->settings, "checkpoint.enabled"))
         SFX_TRY(sfx_save_checkpoint(run));
     else
-        SFX_TRY(sfx_output_series(run->output, history));
+        SFX_TRY(sfx_save_tables(run));
     SFX_TRY(sfx_output_wait(run->output));
     return sfx_errors_measure(plan->settings, plan->solver, run->now, run->outcome.errors);
 }
@@ -69,7 +82,7 @@ static int finish(struct sfx_run *run)
 static int produce(struct sfx_run *run)
 {
     if (run->now.step == 0) {
-        sfx_recorder_add(&run->recorder, run->now);
+        sfx_record_tables(run);
         SFX_TRY(sfx_output_record(run->output, run->now));
         SFX_TRY(sfx_output_wait(run->output));
     }
@@ -77,6 +90,15 @@ static int produce(struct sfx_run *run)
     SFX_TRY(run->outcome.reason ? sfx_save_checkpoint(run) : finish(run));
     run->outcome.state_hash = sfx_state_hash(run->plan.solver);
     return SFX_OK;
+}
+
+/* They show how a run came to fail. The failure's message stands, whatever becomes of them. */
+static void salvage_tables(struct sfx_run *run)
+{
+    char *message = sfx_format("%s", sfx_error_message());
+    sfx_save_tables(run);
+    sfx_error_set("%s", message);
+    free(message);
 }
 
 static int report(struct sfx_run *run, int status)
@@ -105,8 +127,11 @@ static int execute(struct sfx_run *run)
     run->outcome.first = run->now;
     int status = sfx_output_open(run->plan.solver, run->folder.path, run->plan.output,
                                  run->checkpointed_step, &run->output);
-    if (status == SFX_OK)
+    if (status == SFX_OK) {
         status = produce(run);
+        if (status != SFX_OK)
+            salvage_tables(run);
+    }
     return report(run, sfx_output_close(run->output, status));
 }
 
@@ -126,7 +151,8 @@ int sfx_run(const struct sfx_options *options)
         status = execute(&run);
         sfx_runtime_wait();
     }
-    sfx_recorder_release(&run.recorder);
+    sfx_recorder_release(&run.series);
+    sfx_recorder_release(&run.profiles);
     sfx_plan_release(&run.plan);
     if (started)
         sfx_runtime_stop();

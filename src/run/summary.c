@@ -23,13 +23,20 @@ static json_int_t over_ranks(int64_t value)
     return value;
 }
 
+static json_t *diagnostic_value(const struct sfx_diagnostic *item)
+{
+    if (item->text)
+        return json_string(item->text);
+    return item->is_flag ? json_boolean(item->value != 0) : json_real(item->value);
+}
+
 /* JSON has no NaN; such a figure is null. */
 static json_t *diagnostics_object(const struct sfx_diagnostics *diagnostics)
 {
     json_t *object = json_object();
     for (int i = 0; i < diagnostics->count; i++) {
         const struct sfx_diagnostic *item = &diagnostics->items[i];
-        json_t *value = item->is_flag ? json_boolean(item->value != 0) : json_real(item->value);
+        json_t *value = diagnostic_value(item);
         json_object_set_new(object, item->name, value ? value : json_null());
     }
     return object;
@@ -99,7 +106,9 @@ static void print_figures(const struct sfx_outcome *outcome)
 {
     for (int i = 0; i < outcome->diagnostics.count; i++) {
         const struct sfx_diagnostic *item = &outcome->diagnostics.items[i];
-        if (item->is_flag)
+        if (item->text)
+            sfx_say("  %-26s %s\n", item->name, item->text);
+        else if (item->is_flag)
             sfx_say("  %-26s %s\n", item->name, item->value != 0 ? "yes" : "no");
         else
             sfx_say("  %-26s %.5g%s%s\n", item->name, item->value, *item->unit ? " " : "",
