@@ -7,11 +7,13 @@
 
 #include "codelets/krylov/krylov.h"
 
+struct sfx_krylov_array {
+    void *origin;
+    int row, plane;
+};
+
 struct sfx_krylov_vectors {
-    struct sfx_krylov_array {
-        void *origin;
-        int row, plane;
-    } arrays[SFX_KRYLOV_VECTORS];
+    struct sfx_krylov_array arrays[SFX_KRYLOV_VECTORS];
     const struct sfx_krylov_scalars *scalars;
 };
 

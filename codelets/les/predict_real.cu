@@ -53,7 +53,7 @@ static __global__ void __launch_bounds__(4 * PATCH, Terrain ? 1 : 2)
     climb_kernel(const __grid_constant__ sfx_les_view v)
 {
     const sfx_climb climb = sfx_own_climb(v.g.columns, v.g.rows, v.g.levels);
-    const int field = climb.end > 0 ? threadIdx.z : -1;
+    const int field = climb.end > 0 ? (int)threadIdx.z : -1;
     carry carry = {};
     for (int k = 0; k < v.g.levels; k++) {
         if (field == SFX_LES_U)
@@ -105,7 +105,8 @@ SFX_CUDA_STAGE(sfx_les_predict)
     if (a->physics.subgrid)
         sfx_les_fill(sfx_fill_ghosts_cuda, a, buffers, SFX_LES_EDDY, &mirror);
     /* A small tile has too few columns for large patches to reach every multiprocessor. */
-    int patch = v.g.columns * v.g.rows >= 2 * PATCH * sfx_cuda_multiprocessors() ? PATCH : SFX_WARP;
+    int patch =
+        v.g.columns * v.g.rows >= 2 * PATCH * sfx_cuda_multiprocessors() ? (int)PATCH : SFX_WARP;
     sfx_spread spread = sfx_spread_over(v.g.columns, v.g.rows, patch, 1);
     spread.threads.z = v.fields;
     sfx_launch(SFX_INSTANCE(climb_kernel, a->mesh.terrain, a->physics.subgrid), spread.blocks,

@@ -78,6 +78,12 @@ SFX_INLINE int sfx_les_surface_plane(int top, int item)
     return top * SFX_LES_SURFACE_ITEMS + item;
 }
 
+struct sfx_les_surface {
+    enum sfx_les_boundary type;
+    enum sfx_les_heating heating;
+    double z0, z0_heat;
+};
+
 struct sfx_les_physics {
     int fields; /* 3, or 4 with theta */
     bool subgrid;
@@ -89,11 +95,7 @@ struct sfx_les_physics {
     double ringing; /* the weight of the vertical diffusion in the stability rate */
     double sponge_from, sponge_rate;
     int sponge_level; /* the lowest that the sponge reaches anywhere */
-    struct sfx_les_surface {
-        enum sfx_les_boundary type;
-        enum sfx_les_heating heating;
-        double z0, z0_heat;
-    } surfaces[2];
+    struct sfx_les_surface surfaces[2];
     struct sfx_mirror mirror; /* of the state */
 };
 

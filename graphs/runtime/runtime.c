@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/parallel.h"
 #include "graphs/runtime/models.h"
@@ -80,11 +81,20 @@ static bool should_pin(const struct sfx_layout *layout)
     return layout->machine.exclusive && fills_share && getenv("STARPU_WORKERS_NOBIND");
 }
 
-/* Idle workers spin. The submitting, writing and MPI threads share their cores. */
+/* Idle workers spin, and the submitting, writing and MPI threads share their cores. StarPU also
+ * calls this between tasks, where a yield would hand a whole time slice to any other busy program.
+ */
 static unsigned yield_core(void *unused)
 {
+    const double patience = 10e-6;
+    static _Thread_local double last_call, idle_since;
+    double now = sfx_wall_seconds();
     (void)unused;
-    sched_yield();
+    if (now - last_call > patience)
+        idle_since = now;
+    last_call = now;
+    if (now - idle_since > patience)
+        sched_yield();
     return 1;
 }
 
