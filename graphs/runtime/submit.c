@@ -1,12 +1,12 @@
 #include "graphs/runtime/submit.h"
 
 #include <starpu_mpi.h>
-#include <stdatomic.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/memory.h"
 #include "codelets/grid/combine.h"
+#include "graphs/runtime/timing.h"
 
 enum {
     ROUNDS_IN_FLIGHT = 4,
@@ -22,7 +22,6 @@ static MPI_Comm messages;
 static int64_t next_tag;
 static unsigned round_sizes[ROUNDS_IN_FLIGHT];
 static int round_index;
-static atomic_llong tasks_run[STARPU_NARCH];
 
 void sfx_submit_start(MPI_Comm communicator)
 {
@@ -63,12 +62,6 @@ int sfx_use(struct sfx_buffers *buffers, starpu_data_handle_t handle,
     return index;
 }
 
-static void count_task(void *unused)
-{
-    (void)unused;
-    tasks_run[starpu_worker_get_type(starpu_worker_get_id())]++;
-}
-
 static void attach_buffers(struct starpu_task *task, const struct sfx_buffers *buffers)
 {
     task->nbuffers = buffers->count;
@@ -95,7 +88,7 @@ void sfx_submit(struct starpu_codelet *codelet, const struct sfx_buffers *buffer
     }
     task->flops = 1e9 * core_seconds;
     task->priority = core_seconds < glue_seconds;
-    task->epilogue_callback_func = count_task;
+    sfx_timing_attach(task);
     if (core_seconds > longest_core_task && starpu_cuda_worker_get_count() > 0)
         task->where = STARPU_CUDA;
     if (starpu_task_submit(task) != 0)
@@ -136,9 +129,4 @@ void sfx_submit_receive(starpu_data_handle_t handle, int rank, int64_t tag)
 {
     if (starpu_mpi_irecv_detached(handle, rank, tag, messages, NULL, NULL) != 0)
         sfx_fatal("StarPU-MPI could not receive from rank %d", rank);
-}
-
-int64_t sfx_tasks_run(enum starpu_worker_archtype kind)
-{
-    return tasks_run[kind];
 }

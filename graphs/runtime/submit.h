@@ -42,7 +42,4 @@ int64_t sfx_tags_reserve(int64_t count);
 void sfx_submit_send(starpu_data_handle_t handle, int rank, int64_t tag);
 void sfx_submit_receive(starpu_data_handle_t handle, int rank, int64_t tag);
 
-/* The tasks that this rank's workers of one kind have run. */
-int64_t sfx_tasks_run(enum starpu_worker_archtype kind);
-
 #endif

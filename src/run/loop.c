@@ -4,6 +4,7 @@
 
 #include "graphs/runtime/ranks.h"
 #include "graphs/runtime/runtime.h"
+#include "graphs/runtime/timing.h"
 #include "src/run/cadence.h"
 #include "src/run/checkpoint.h"
 #include "src/run/progress.h"
@@ -58,6 +59,7 @@ static void resume_clock(struct loop *loop)
 {
     sfx_runtime_wait();
     sfx_agree(SFX_OK);
+    sfx_timing_enable(true);
     loop->resumed = sfx_wall_seconds();
 }
 
@@ -65,6 +67,7 @@ static void pause_clock(struct loop *loop)
 {
     double resumed = loop->resumed;
     resume_clock(loop);
+    sfx_timing_enable(false);
     loop->run->outcome.step_seconds += loop->resumed - resumed;
 }
 

@@ -9,6 +9,7 @@
 #include "codelets/isa.h"
 #include "graphs/runtime/ranks.h"
 #include "graphs/runtime/runtime.h"
+#include "graphs/runtime/timing.h"
 #include "src/run/print.h"
 
 static double updates_per_second(const struct sfx_plan *plan, const struct sfx_outcome *outcome)
@@ -39,6 +40,23 @@ static json_t *diagnostics_object(const struct sfx_diagnostics *diagnostics)
         json_t *value = diagnostic_value(item);
         json_object_set_new(object, item->name, value ? value : json_null());
     }
+    return object;
+}
+
+static json_t *codelets_object(void)
+{
+    struct sfx_codelet_time *times;
+    int count = sfx_timing_gather(&times);
+    json_t *object = json_object();
+    for (int i = 0; i < count; i++) {
+        const struct sfx_codelet_time *time = &times[i];
+        if (!json_object_get(object, time->name))
+            json_object_set_new(object, time->name, json_object());
+        json_object_set_new(
+            json_object_get(object, time->name), time->kind == STARPU_CPU_WORKER ? "cpu" : "cuda",
+            json_pack("{sI sf}", "tasks", (json_int_t)time->tasks, "seconds", time->seconds));
+    }
+    free(times);
     return object;
 }
 
@@ -78,6 +96,7 @@ static json_t *summary_object(const struct sfx_plan *plan, const struct sfx_outc
     json_object_set_new(summary, "updates_per_second",
                         json_real(updates_per_second(plan, outcome)));
     add_layout(summary, plan);
+    json_object_set_new(summary, "codelets", codelets_object());
     if (outcome->status == SFX_OK || outcome->status == SFX_STOPPED)
         json_object_set_new(summary, "state_hash",
                             json_sprintf("%016" PRIx64, outcome->state_hash));

@@ -1,0 +1,132 @@
+/* A worker holds one task, or on a GPU a short queue that ends in order. So a task's time runs from
+ * when the worker took it, or from the end of the task before if that is later, to its own end,
+ * which StarPU announces once its kernels are done. Workers share nothing that they write. */
+#include "graphs/runtime/timing.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "graphs/runtime/ranks.h"
+
+enum {
+    MOST_CODELETS = 64,
+    MOST_TIMES = 2 * MOST_CODELETS /* on cores and on GPUs */
+};
+
+struct account {
+    const struct starpu_codelet *codelet;
+    int64_t tasks;
+    double microseconds;
+};
+
+static struct ledger {
+    _Alignas(64) int held;
+    double since;
+    atomic_llong tasks;
+    struct account accounts[MOST_CODELETS];
+} ledgers[STARPU_NMAXWORKERS];
+
+static atomic_bool timed;
+
+static struct account *account_of(struct ledger *ledger, const struct starpu_codelet *codelet)
+{
+    for (int i = 0; i < MOST_CODELETS; i++) {
+        struct account *account = &ledger->accounts[i];
+        if (!account->codelet)
+            account->codelet = codelet;
+        if (account->codelet == codelet)
+            return account;
+    }
+    sfx_fatal("more than %d codelets to time", MOST_CODELETS);
+}
+
+static void begin_task(void *unused)
+{
+    (void)unused;
+    struct ledger *ledger = &ledgers[starpu_worker_get_id()];
+    if (ledger->held++ == 0)
+        ledger->since = starpu_timing_now();
+}
+
+static void end_task(void *codelet)
+{
+    struct ledger *ledger = &ledgers[starpu_worker_get_id()];
+    double now = starpu_timing_now();
+    if (timed) {
+        struct account *account = account_of(ledger, codelet);
+        account->tasks++;
+        account->microseconds += now - ledger->since;
+    }
+    ledger->since = now;
+    ledger->held--;
+    ledger->tasks++;
+}
+
+void sfx_timing_attach(struct starpu_task *task)
+{
+    task->prologue_callback_pop_func = begin_task;
+    task->epilogue_callback_func = end_task;
+    task->epilogue_callback_arg = task->cl;
+}
+
+int64_t sfx_tasks_run(enum starpu_worker_archtype kind)
+{
+    int64_t tasks = 0;
+    for (int worker = 0; worker < (int)starpu_worker_get_count(); worker++)
+        tasks += starpu_worker_get_type(worker) == kind ? ledgers[worker].tasks : 0;
+    return tasks;
+}
+
+void sfx_timing_enable(bool enabled)
+{
+    timed = enabled;
+}
+
+/* Adds to the entry of the same codelet and kind, or appends one. Returns the new count. */
+static int merge(struct sfx_codelet_time *times, int count, struct sfx_codelet_time time)
+{
+    for (int i = 0; i < count; i++) {
+        if (times[i].kind == time.kind && strcmp(times[i].name, time.name) == 0) {
+            times[i].tasks += time.tasks;
+            times[i].seconds += time.seconds;
+            return count;
+        }
+    }
+    times[count] = time;
+    return count + 1;
+}
+
+static void sum_workers(struct sfx_codelet_time times[MOST_TIMES])
+{
+    int count = 0;
+    for (int worker = 0; worker < (int)starpu_worker_get_count(); worker++) {
+        const struct account *accounts = ledgers[worker].accounts;
+        for (int i = 0; i < MOST_CODELETS && accounts[i].codelet && count < MOST_TIMES; i++) {
+            struct sfx_codelet_time time = {.kind = starpu_worker_get_type(worker),
+                                            .tasks = accounts[i].tasks,
+                                            .seconds = 1e-6 * accounts[i].microseconds};
+            snprintf(time.name, sizeof time.name, "%s", accounts[i].codelet->name);
+            count = merge(times, count, time);
+        }
+    }
+}
+
+int sfx_timing_gather(struct sfx_codelet_time **times)
+{
+    struct sfx_codelet_time own[MOST_TIMES] = {0};
+    sum_workers(own);
+    int gathered = sfx_rank() == 0 ? sfx_rank_count() * MOST_TIMES : 0;
+    struct sfx_codelet_time *all = sfx_alloc(SFX_MAX(gathered, 1), sizeof *all);
+    MPI_Gather(own, sizeof own, MPI_BYTE, all, sizeof own, MPI_BYTE, 0, MPI_COMM_WORLD);
+    int count = 0;
+    for (int i = 0; i < gathered; i++) {
+        if (all[i].tasks > 0)
+            count = merge(all, count, all[i]);
+    }
+    *times = all;
+    return count;
+}

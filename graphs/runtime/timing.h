@@ -1,0 +1,28 @@
+/* How many tasks of each codelet the workers run, and for how long. */
+#ifndef SFX_GRAPHS_RUNTIME_TIMING_H
+#define SFX_GRAPHS_RUNTIME_TIMING_H
+
+#include <starpu.h>
+#include <stdbool.h>
+
+/* Takes the task's pop and epilogue callbacks. */
+void sfx_timing_attach(struct starpu_task *task);
+
+/* The tasks that this rank's workers of one kind have run, timed or not. */
+int64_t sfx_tasks_run(enum starpu_worker_archtype kind);
+
+/* Whether the tasks that end from now on are timed; at first they are not. */
+void sfx_timing_enable(bool enabled);
+
+struct sfx_codelet_time {
+    char name[48];
+    enum starpu_worker_archtype kind;
+    int64_t tasks;
+    double seconds;
+};
+
+/* Collective, with no task running. Returns the count of `*times`, which the caller frees: on rank
+ * 0 one for each codelet and kind of worker, summed over the ranks, and elsewhere none. */
+int sfx_timing_gather(struct sfx_codelet_time **times);
+
+#endif
