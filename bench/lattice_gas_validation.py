@@ -1,7 +1,7 @@
 """Validates the physics of the lattice gas, and prints each measured figure beside its target.
 
-Takes about three core-minutes. The tests run the same studies with a smaller `effort`, which
-leaves the flows as they are and gathers fewer samples.
+Takes about two core-minutes, and six more for `strouhal`. The tests run the other studies with a
+smaller `effort`, which leaves the flows as they are and gathers fewer samples.
 """
 
 import argparse
@@ -150,27 +150,30 @@ def berea(folder: Path, effort: float) -> Iterator[Figure]:
 
 
 def dominant_frequency(time: Array, signal: Array) -> float:
-    """That of the best-fitting sine."""
-    frequencies = np.arange(1, len(time) / 8, 0.005) / (time[-1] - time[0])
+    """That of the best-fitting sine, among those below 1, which leaves out sound."""
+    frequencies = np.arange(0.05, 1, 1e-4)
     waves = np.exp(2j * np.pi * np.outer(frequencies, time))
     return float(frequencies[np.argmax(abs(waves @ (signal - signal.mean())))])
 
 
 def strouhal(folder: Path, effort: float) -> Iterator[Figure]:
-    """A cylinder at Re = g U D / nu = 100 in a channel 16 diameters wide."""
-    density, speed, diameter = 0.25, 0.2, 192
+    """A cylinder at Re = g U D / nu = 100 in a channel 16 diameters wide.
+
+    The inflow is far away: one at 5 diameters stiffens the stream and raises St by 3%.
+    """
+    density, speed, diameter = 0.25, 0.15, 260
     passage = diameter / (galilean_factor("fhp3", density) * speed)
     period = passage / 0.164
     start = round(2 * period)
     case = {
         "constants": {"D": diameter, "U": speed},
         "mesh": {
-            "sites": [14 * diameter, 2 * round(8 * diameter / ROW_SPACING)],
-            "solid": "(x - 5*D)^2 + (y - Ly/2)^2 < (D/2)^2",
+            "sites": [22 * diameter, 2 * round(8 * diameter / ROW_SPACING)],
+            "solid": "(x - 12*D)^2 + (y - Ly/2)^2 < (D/2)^2",
         },
         "physics": {"density": density, "length": diameter},
         "boundaries": {"xmin": {"type": "inflow", "u": "U"}, "xmax": "outflow", "y": "slip"},
-        "initial": {"u": "U", "v": "0.7 * U * exp(-((x - 6*D)^2 + (y - Ly/2)^2) / D^2)"},
+        "initial": {"u": "U", "v": "0.7 * U * exp(-((x - 13*D)^2 + (y - Ly/2)^2) / D^2)"},
         "time": {"steps": start + round(10 * period * effort)},
         "output": {"fields": False, "block": 32, "series": {"every": 256}},
     }
@@ -183,7 +186,7 @@ def strouhal(folder: Path, effort: float) -> Iterator[Figure]:
     late = time > start
     yield Figure(
         "cylinder, Strouhal number",
-        dominant_frequency(time[late], lift[late]) * passage,
+        dominant_frequency(time[late] / passage, lift[late]),
         0.164,
         0.1,
         f"Re {reynolds:.1f}, drag coefficient {drag[late].mean():.2f}",
@@ -193,7 +196,7 @@ def strouhal(folder: Path, effort: float) -> Iterator[Figure]:
 
 def open_boundaries(folder: Path, effort: float) -> Iterator[Figure]:
     """A thin gas at rest takes up the inflow's speed and the outflow's density."""
-    for along, across, velocity in ["xyu", "yxv"]:
+    for along, across, velocity in [("x", "y", "u"), ("y", "x", "v")]:
         case = {
             "mesh": {"sites": [256, 256]},
             "physics": {"density": 0.3},
@@ -216,7 +219,10 @@ def open_boundaries(folder: Path, effort: float) -> Iterator[Figure]:
 
 def slip_walls(folder: Path, effort: float) -> Iterator[Figure]:
     """The flow beside the walls, after no-slip ones would long have stopped it."""
-    for along, across, velocity, sites in [("x", "y", "u", [4096, 64]), ("y", "x", "v", [64, 4096])]:
+    for along, across, velocity, sites in [
+        ("x", "y", "u", [4096, 64]),
+        ("y", "x", "v", [64, 4096]),
+    ]:
         case = {
             "mesh": {"sites": sites},
             "boundaries": {across: "slip"},
@@ -260,7 +266,9 @@ def error_bar(folder: Path, effort: float) -> Iterator[Figure]:
     settled = sum(result["settled"] for result in results)
     tolerance = 2.5 / math.sqrt(2 * len(results))
     conditions = f"{len(results)} seeds, {settled} settled"
-    yield Figure("scatter over permeability_error", float(scatter / error), 1, tolerance, conditions)
+    yield Figure(
+        "scatter over permeability_error", float(scatter / error), 1, tolerance, conditions
+    )
 
 
 STUDIES: dict[str, Callable[[Path, float], Iterator[Figure]]] = {
@@ -292,9 +300,12 @@ def plot(study: str, figures: list[Figure], path: Path) -> None:
             axis.set(xlabel="y (links)", ylabel="u (links per step)")
         else:
             for name in ["drag", "lift"]:
-                axis.plot(curves["time"], curves[name], linewidth=0.8, label=name)
+                time, force = (
+                    np.convolve(curves[key], np.ones(8) / 8, "valid") for key in ["time", name]
+                )
+                axis.plot(time, force, linewidth=0.8, label=name)
             axis.set(xlabel="g U t / D", ylabel="force coefficient", ylim=(-1, 2.5))
-    axis.legend()
+    axis.legend(loc="upper right", ncols=2)
     picture.savefig(path, dpi=90)
 
 
@@ -309,7 +320,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         for name in arguments.studies or STUDIES:
             figures = list(STUDIES[name](Path(folder) / name, 1))
-            print(*figures or [f"skip {name}: its data are absent"], sep="\n", flush=True)
+            print("\n".join(map(str, figures)) or f"skip {name}: its data are absent", flush=True)
             failures += sum(not figure.holds for figure in figures)
             if arguments.plot and figures and figures[0].curves:
                 plot(name, figures, ROOT / "docs" / "images" / f"{name}.png")

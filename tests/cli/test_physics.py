@@ -18,7 +18,6 @@ EFFORTS = {
     "poiseuille": 0.5,
     "cylinder_array": 0.4,
     "berea": 0.3,
-    "strouhal": 0.25,
     "open_boundaries": 0.25,
     "slip_walls": 0.5,
     "free_acceleration": 1,
@@ -26,7 +25,7 @@ EFFORTS = {
 }
 
 
-@pytest.mark.parametrize("study", validation.STUDIES)
+@pytest.mark.parametrize("study", EFFORTS)
 def test_validation(study, tmp_path):
     if study == "berea":
         shared_case("porous-berea.yaml")
@@ -81,6 +80,20 @@ def test_settled(starflux, begin, steps, settled):
 def test_shipped_poiseuille_case_meets_its_exact_solution(starflux):
     summary = starflux.run(CASES / "poiseuille.yaml").summary
     assert summary["errors"]["mean_u"]["l2"] < 0.03
+
+
+def test_a_cylinder_sheds_vortices(starflux):
+    """The shipped street at half its size. The Strouhal number proper takes minutes: see bench/."""
+    diameter, speed, g = 128, 0.27, viscosity.galilean_factor("fhp3", 0.25)
+    keys = {**LEAN, "constants.D": diameter, "mesh.sites": [1918, 832]}
+    series = starflux.run(CASES / "karman.yaml", keys=keys).series.isel(time=slice(60, None))
+    time = series.time.values * g * speed / diameter
+    lift = series.force_y.values / (0.5 * 7 * 0.25 * g * speed**2 * diameter)
+    strouhal = validation.dominant_frequency(time, lift)
+    amplitude = 2 * abs((lift * math.e ** (2j * math.pi * strouhal * time)).mean())
+    print(strouhal, amplitude)
+    assert 0.164 < strouhal < 0.3
+    assert amplitude > 0.2
 
 
 @pytest.mark.parametrize("scale", [1, 2])
