@@ -10,6 +10,7 @@
 
 enum {
     ROUNDS_IN_FLIGHT = 4,
+    MOST_READS_IN_A_ROW = 4096,
     GRAIN = 64 /* bytes per vector element; StarPU counts elements in 32 bits */
 };
 
@@ -82,6 +83,24 @@ static void attach_buffers(struct starpu_task *task, const struct sfx_buffers *b
     }
 }
 
+/* A StarPU that can trace remembers every reader of a handle until the next writer, which constant
+ * data never has. So now and then a task claims to write it, but runs nowhere and moves nothing. */
+static void forget_readers(struct starpu_data_descr use)
+{
+    static struct starpu_codelet fence = {
+        .name = "fence", .where = STARPU_NOWHERE, .nbuffers = 1, .modes = {STARPU_RW}};
+    uintptr_t reads = (uintptr_t)starpu_data_get_user_data(use.handle);
+    reads = use.mode == STARPU_R ? reads + 1 : 0;
+    if (reads == MOST_READS_IN_A_ROW) {
+        if (starpu_task_insert(&fence, STARPU_RW, use.handle, 0) != 0)
+            sfx_fatal("StarPU refused a fence");
+        round_sizes[round_index]++;
+        reads = 0;
+    }
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the count takes the place of a pointer
+    starpu_data_set_user_data(use.handle, (void *)reads);
+}
+
 void sfx_submit(struct starpu_codelet *codelet, const struct sfx_buffers *buffers,
                 const void *arguments, size_t size, double core_seconds)
 {
@@ -101,6 +120,8 @@ void sfx_submit(struct starpu_codelet *codelet, const struct sfx_buffers *buffer
     if (starpu_task_submit(task) != 0)
         sfx_fatal("no worker can run the codelet %s", codelet->name);
     round_sizes[round_index]++;
+    for (int i = 0; i < buffers->count; i++)
+        forget_readers(buffers->items[i]);
 }
 
 void sfx_submit_zero(starpu_data_handle_t handle)

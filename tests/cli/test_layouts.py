@@ -160,3 +160,17 @@ def test_restarts_on_other_devices(gpu, starflux, expected, name):
         (steps, None, "--device", d) for steps, d in ((50, "cuda"), (150, "cpu"), (211, "cuda"))
     ]
     assert outcome(restarted(starflux, name, legs)) == expected[name]
+
+
+def test_memory_does_not_grow_with_the_tasks(starflux):
+    """Every task reads the obstacles and the force, and StarPU would remember each reader."""
+    case = {**CASES["torus"], "mesh": {**MESH, "sites": [64, 32]}, "checkpoint": False}
+    case["output"] = {"fields": False, "block": 2}
+    options = "--device", "cpu", "--tiles", 2, "--workers", 1
+    short, long = (
+        starflux.run(case, *options, keys={"time.steps": steps}).summary
+        for steps in (100_000, 600_000)
+    )
+    tasks = long["tasks"]["cpu"] - short["tasks"]["cpu"]
+    assert tasks > 50_000
+    assert long["peak_memory_bytes"] - short["peak_memory_bytes"] < 24 * tasks
