@@ -101,18 +101,24 @@ struct sfx_copies sfx_edge_copies(const struct sfx_edges *edges, const struct sf
     return copies;
 }
 
+SFX_INLINE void copy_lines(struct sfx_copy copy, int width)
+{
+    for (ptrdiff_t line = 0; line < copy.lines; line++)
+        memcpy(copy.to + line * copy.to_pitch, copy.from + line * copy.from_pitch,
+               width * sizeof *copy.to);
+}
+
+/* A constant width makes a line a single move rather than a call, so that cache misses overlap. */
 void sfx_copy_cpu(struct sfx_copies copies)
 {
     for (int i = 0; i < copies.count; i++) {
         struct sfx_copy copy = copies.items[i];
-        for (ptrdiff_t line = 0; line < copy.lines; line++) {
-            uint32_t *to = copy.to + line * copy.to_pitch;
-            const uint32_t *from = copy.from + line * copy.from_pitch;
-            if (copy.width == 1)
-                memcpy(to, from, sizeof *to); /* a single move rather than a call */
-            else
-                memcpy(to, from, copy.width * sizeof *to);
-        }
+        if (copy.width == 1)
+            copy_lines(copy, 1);
+        else if (copy.width == 2)
+            copy_lines(copy, 2);
+        else
+            copy_lines(copy, copy.width);
     }
 }
 

@@ -1,9 +1,11 @@
 #include "graphs/runtime/runtime.h"
 
+#include <errno.h>
 #include <starpu_mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/clock.h"
 #include "base/error.h"
@@ -11,6 +13,10 @@
 #include "graphs/runtime/models.h"
 #include "graphs/runtime/ranks.h"
 #include "graphs/runtime/submit.h"
+
+enum {
+    CACHE_LINE = 64 /* bytes */
+};
 
 static const struct sfx_layout *running;
 static MPI_Comm task_communicator;
@@ -98,10 +104,35 @@ static unsigned yield_core(void *unused)
     return 1;
 }
 
+/* A stencil walks dozens of arrays at once, which small pages pay for in misses of the TLB. */
+static int allocate_on_host(unsigned node, void **block, size_t bytes, int flags)
+{
+    (void)node;
+    (void)flags;
+    const size_t huge_page = 2 << 20;
+    bool large = bytes >= huge_page;
+    if (posix_memalign(block, large ? huge_page : CACHE_LINE, bytes) != 0)
+        return -ENOMEM;
+    if (large)
+        madvise(*block, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+    return 0;
+}
+
+static int free_on_host(unsigned node, void *block, size_t bytes, int flags)
+{
+    (void)node;
+    (void)bytes;
+    (void)flags;
+    free(block);
+    return 0;
+}
+
 static int start_starpu(const struct sfx_layout *layout)
 {
     configure(layout);
     SFX_TRY(sfx_models_open(layout->cuda_workers > 0 ? layout->gpus.visible : 0));
+    if (layout->cuda_workers == 0) /* a GPU needs StarPU's pinned memory */
+        starpu_malloc_set_hooks(allocate_on_host, free_on_host);
     int error = starpu_init(NULL);
     sfx_models_calibrated();
     if (error != 0)
@@ -113,7 +144,7 @@ int sfx_runtime_start(const struct sfx_layout *layout)
 {
     running = layout;
     SFX_TRY(sfx_agree(start_starpu(layout)));
-    starpu_malloc_set_align(64);
+    starpu_malloc_set_align(CACHE_LINE);
     starpu_progression_hook_register(yield_core, NULL);
     if (should_pin(layout))
         starpu_execute_on_each_worker(pin_worker, NULL, STARPU_CPU | STARPU_CUDA);
