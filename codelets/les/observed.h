@@ -27,7 +27,8 @@ static inline struct sfx_doubles sfx_doubles_of(const struct sfx_les_arguments *
 SFX_INLINE double *sfx_double_at(const struct sfx_geometry *g, struct sfx_doubles array, int field,
                                  ptrdiff_t i, int j, int k)
 {
-    return array.items + ((ptrdiff_t)j * array.planes + field * g->levels + k) * g->columns + i;
+    int plane = field * g->levels + k;
+    return array.items + ((ptrdiff_t)j * array.planes + plane) * g->columns + i;
 }
 
 /* The observed fields are those of the state, then the pressure, which is 0 for a task without. */

@@ -4,28 +4,29 @@
 #include "codelets/les/profile.h"
 
 /* The fields are in the order of the snapshot: the observed ones, then their time averages. */
-#define VELOCITY(prefix, what)                                                                     \
-    {prefix "u", "m s-1", what "velocity along x"},                                                \
-        {prefix "v", "m s-1", what "velocity along y"},                                            \
-    {                                                                                              \
-        prefix "w", "m s-1", what "vertical velocity"                                              \
-    }
-#define THETA(prefix, what)                                                                        \
-    {                                                                                              \
-        prefix "theta", "K", what "potential temperature"                                          \
-    }
-#define PRESSURE(prefix, what)                                                                     \
-    {                                                                                              \
-        prefix "p", "m2 s-2", what "kinematic pressure, less its volume mean"                      \
-    }
-#define AVERAGE "time average of the "
-
 static const struct sfx_quantity neutral_fields[] = {
-    VELOCITY("", ""), PRESSURE("", ""), VELOCITY("mean_", AVERAGE), PRESSURE("mean_", AVERAGE)};
+    {"u", "m s-1", "velocity along x"},
+    {"v", "m s-1", "velocity along y"},
+    {"w", "m s-1", "vertical velocity"},
+    {"p", "m2 s-2", "kinematic pressure, less its volume mean"},
+    {"mean_u", "m s-1", "time average of u"},
+    {"mean_v", "m s-1", "time average of v"},
+    {"mean_w", "m s-1", "time average of w"},
+    {"mean_p", "m2 s-2", "time average of p"},
+};
 
 static const struct sfx_quantity thermal_fields[] = {
-    VELOCITY("", ""),           THETA("", ""),           PRESSURE("", ""),
-    VELOCITY("mean_", AVERAGE), THETA("mean_", AVERAGE), PRESSURE("mean_", AVERAGE)};
+    {"u", "m s-1", "velocity along x"},
+    {"v", "m s-1", "velocity along y"},
+    {"w", "m s-1", "vertical velocity"},
+    {"theta", "K", "potential temperature"},
+    {"p", "m2 s-2", "kinematic pressure, less its volume mean"},
+    {"mean_u", "m s-1", "time average of u"},
+    {"mean_v", "m s-1", "time average of v"},
+    {"mean_w", "m s-1", "time average of w"},
+    {"mean_theta", "K", "time average of theta"},
+    {"mean_p", "m2 s-2", "time average of p"},
+};
 
 /* In both tables, what needs theta comes last. */
 enum series_item {

@@ -8,7 +8,7 @@ from conftest import CASES, contents, shared_case
 from PIL import Image
 
 EXAMPLES = sorted(path.stem for path in CASES.glob("*.yaml"))
-SHORT = {"time.steps": 64, "output.average.from": 16}
+SHORT = {"time.steps": 64, "output.average.from": 0}
 
 
 def test_check_describes_the_run_and_writes_nothing(starflux):
