@@ -1,7 +1,11 @@
 /* The projection. Face fluxes are interpolated from the predicted velocities, and lose their
  * divergence to the compact gradient of the pressure; the cells' velocities feel the mean of their
  * faces' accelerations. Buoyancy acts on the faces too, so that the pressure can balance it
- * exactly. */
+ * exactly.
+ *
+ * On sloping levels the buoyancy passes through the very stencils of the pressure gradient, as its
+ * components along the level and the column. Its work is then what the advection of theta pays;
+ * as a plain vertical force it would make short gravity waves grow. */
 #ifndef SFX_CODELETS_LES_PROJECT_H
 #define SFX_CODELETS_LES_PROJECT_H
 
@@ -24,12 +28,29 @@ SFX_INLINE real sfx_buoyancy_at(const struct sfx_les_view *v, ptrdiff_t i, int j
            sfx_cell(v, SFX_LES_PREDICTED, thermal ? SFX_LES_BUOYANCY : SFX_LES_W, i, j, k)[offset];
 }
 
-SFX_INLINE real sfx_predicted_side_flux(const struct sfx_les_view *v, bool terrain, int axis,
-                                        ptrdiff_t i, int j, int k)
+/* What averaging over the two faces at these offsets adds to the buoyancy at `offset`. */
+SFX_INLINE real sfx_buoyancy_blur(const struct sfx_les_view *v, ptrdiff_t i, int j, int k,
+                                  int offset, int after, int before)
 {
+    return (sfx_buoyancy_at(v, i, j, k, offset + after) +
+            sfx_buoyancy_at(v, i, j, k, offset + before) -
+            2 * sfx_buoyancy_at(v, i, j, k, offset)) /
+           4;
+}
+
+SFX_INLINE real sfx_predicted_side_flux(const struct sfx_les_view *v, bool terrain, int axis,
+                                        const struct sfx_layer *layer, ptrdiff_t i, int j)
+{
+    const int k = layer->k;
+    const int a = sfx_stride(axis, v->arrays[SFX_LES_PREDICTED].row);
     const real *c = sfx_cell(v, SFX_LES_PREDICTED, axis, i, j, k);
-    return sfx_side_face_at(&v->g, terrain, axis, i, j).stretch *
-           (c[0] + c[-sfx_stride(axis, v->arrays[SFX_LES_PREDICTED].row)]) / 2;
+    struct sfx_side_face face = sfx_side_face_at(&v->g, terrain, axis, i, j);
+    real sum = c[0] + c[-a];
+    if (terrain)
+        sum -= v->dt * face.slope * layer->decay *
+               (sfx_buoyancy_blur(v, i, j, k, 0, layer->up, layer->down) +
+                sfx_buoyancy_blur(v, i, j, k, -a, layer->up, layer->down));
+    return face.stretch * sum / 2;
 }
 
 /* The predicted velocity of a cell, across a level whose slope is `decay` times the ground's. */
@@ -55,6 +76,15 @@ SFX_INLINE real sfx_predicted_level_flux(const struct sfx_les_view *v, bool terr
     real sum = sfx_across_level(v, terrain, column, decay, i, j, k, 0) +
                sfx_across_level(v, terrain, column, decay, i, j, k, other) +
                v->dt * (sfx_buoyancy_at(v, i, j, k, 0) + sfx_buoyancy_at(v, i, j, k, other));
+    SFX_UNROLL
+    for (int axis = 0; axis < 2; axis++) {
+        int a = sfx_stride(axis, v->arrays[SFX_LES_PREDICTED].row);
+        real slope = column.slope[axis] * decay;
+        if (terrain)
+            sum -= v->dt * slope * slope *
+                   (sfx_buoyancy_blur(v, i, j, k, 0, a, -a) +
+                    sfx_buoyancy_blur(v, i, j, k, other, a, -a));
+    }
     return sum * (other ? (real)0.5 : 0);
 }
 
@@ -74,8 +104,8 @@ SFX_INLINE struct sfx_right_side sfx_right_side_at(const struct sfx_les_view *v,
     real scale = fabs(below) * layer->inverse_thickness;
     SFX_UNROLL
     for (int axis = 0; axis < 2; axis++) {
-        real before = sfx_predicted_side_flux(v, terrain, axis, i, j, layer->k);
-        real after = sfx_predicted_side_flux(v, terrain, axis, i + 1 - axis, j + axis, layer->k);
+        real before = sfx_predicted_side_flux(v, terrain, axis, layer, i, j);
+        real after = sfx_predicted_side_flux(v, terrain, axis, layer, i + 1 - axis, j + axis);
         outflow += (after - before) * v->g.inverse_spacing[axis];
         scale += fabs(before) * v->g.inverse_spacing[axis];
     }
@@ -103,40 +133,47 @@ SFX_INLINE void sfx_correct_side_flux(const struct sfx_les_view *v, bool terrain
         &v->g, terrain, axis, sfx_side_face_at(&v->g, terrain, axis, i, j), layer,
         sfx_cell(v, SFX_LES_PRESSURE, 0, i, j, layer->k), v->arrays[SFX_LES_PRESSURE].row);
     *sfx_cell(v, SFX_LES_FLUX, axis, i, j, layer->k) =
-        sfx_predicted_side_flux(v, terrain, axis, i, j, layer->k) - v->dt * gradient;
+        sfx_predicted_side_flux(v, terrain, axis, layer, i, j) - v->dt * gradient;
 }
 
-/* On the face below or above a cell. */
-struct sfx_vertical_forces {
-    real buoyancy, pressure_gradient;
-};
-
-/* On the ground or the top, the gradient is that which stops the flux extrapolated to there. Taking
- * it as zero would cost an order, and leave a wave that alternates from level to level undamped. */
-SFX_INLINE struct sfx_vertical_forces
-sfx_vertical_forces_at(const struct sfx_les_view *v, bool terrain, bool inner,
-                       struct sfx_column column, const struct sfx_layer *layer, int above,
-                       const real *along_level, ptrdiff_t i, int j)
+/* Buoyancy less the pressure gradient, on the face below or above a cell. On the ground or the top
+ * it is that which stops the flux extrapolated to there. Taking it as zero would cost an order, and
+ * leave a wave that alternates from level to level undamped. */
+SFX_INLINE real sfx_face_lift(const struct sfx_les_view *v, bool terrain, bool inner,
+                              struct sfx_column column, const struct sfx_layer *layer, int above,
+                              const real *along_level, ptrdiff_t i, int j)
 {
     const int k = layer->k;
     const int other = above ? layer->up : layer->down;
     const real *p = sfx_cell(v, SFX_LES_PRESSURE, 0, i, j, k);
-    struct sfx_vertical_forces forces = {
-        (sfx_buoyancy_at(v, i, j, k, 0) + sfx_buoyancy_at(v, i, j, k, other)) / 2,
-        (above ? p[other] - p[0] : p[0] - p[other]) * layer->inverse_gap[above] *
-            column.inverse_stretch};
     if (inner || other)
-        return forces;
+        return (sfx_buoyancy_at(v, i, j, k, 0) + sfx_buoyancy_at(v, i, j, k, other)) / 2 -
+               (above ? p[other] - p[0] : p[0] - p[other]) * layer->inverse_gap[above] *
+                   column.inverse_stretch;
     real decay = layer->face_decay[above];
     real own = sfx_across_level(v, terrain, column, decay, i, j, k, 0);
     real next =
         sfx_across_level(v, terrain, column, decay, i, j, k, above ? layer->down : layer->up);
     real flux = own + (own - next) * layer->inverse_gap[!above] / (2 * layer->inverse_thickness);
     real slope[2] = {column.slope[0] * decay, column.slope[1] * decay};
-    forces.pressure_gradient = (flux * v->inverse_dt + forces.buoyancy + slope[0] * along_level[0] +
-                                slope[1] * along_level[1]) /
-                               (1 + slope[0] * slope[0] + slope[1] * slope[1]);
-    return forces;
+    return (slope[0] * along_level[0] + slope[1] * along_level[1] - flux * v->inverse_dt) /
+           (1 + slope[0] * slope[0] + slope[1] * slope[1]);
+}
+
+/* The same force along a cell's level, per horizontal distance. */
+SFX_INLINE real sfx_level_push(const struct sfx_les_view *v, bool terrain, int axis,
+                               struct sfx_column column, const struct sfx_layer *layer, ptrdiff_t i,
+                               int j)
+{
+    const int k = layer->k;
+    const real *p = sfx_cell(v, SFX_LES_PRESSURE, 0, i, j, k);
+    int a = sfx_stride(axis, v->arrays[SFX_LES_PRESSURE].row);
+    int b = sfx_stride(axis, v->arrays[SFX_LES_PREDICTED].row);
+    real push = (p[-a] - p[a]) * (v->g.inverse_spacing[axis] / 2);
+    if (terrain)
+        push += column.slope[axis] * layer->decay *
+                (sfx_buoyancy_at(v, i, j, k, 0) + sfx_buoyancy_blur(v, i, j, k, 0, b, -b));
+    return push;
 }
 
 /* `weights` are those of the faces below and above in the cell's acceleration. */
@@ -148,23 +185,19 @@ SFX_INLINE void sfx_correct_cell(const struct sfx_les_view *v, bool terrain, boo
     const int row = v->arrays[SFX_LES_PRESSURE].row;
     const real *p = sfx_cell(v, SFX_LES_PRESSURE, 0, i, j, k);
     struct sfx_column column = sfx_column_at(&v->g, terrain, i, j);
-    const real along_level[2] = {(p[1] - p[-1]) * (v->g.inverse_spacing[0] / 2),
-                                 (p[row] - p[-row]) * (v->g.inverse_spacing[1] / 2)};
+    const real along_level[2] = {sfx_level_push(v, terrain, 0, column, layer, i, j),
+                                 sfx_level_push(v, terrain, 1, column, layer, i, j)};
     real lift = 0;
-    real vertical = 0;
     SFX_UNROLL
-    for (int above = 0; above < 2; above++) {
-        struct sfx_vertical_forces forces =
-            sfx_vertical_forces_at(v, terrain, inner, column, layer, above, along_level, i, j);
-        lift += weights[above] * (forces.buoyancy - forces.pressure_gradient);
-        vertical += weights[above] * forces.pressure_gradient;
-    }
+    for (int above = 0; above < 2; above++)
+        lift += weights[above] *
+                sfx_face_lift(v, terrain, inner, column, layer, above, along_level, i, j);
     real velocity[3];
     SFX_UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        real push = axis == SFX_LES_W ? lift : -along_level[axis % 2];
+        real push = axis == SFX_LES_W ? lift : along_level[axis % 2];
         if (terrain && axis != SFX_LES_W)
-            push += column.slope[axis % 2] * layer->decay * vertical;
+            push -= column.slope[axis % 2] * layer->decay * lift;
         velocity[axis] = *sfx_cell(v, SFX_LES_PREDICTED, axis, i, j, k) + v->dt * push;
     }
     real level_flux = sfx_predicted_level_flux(v, terrain, column, layer, 0, i, j) -
