@@ -1,4 +1,13 @@
 #include "codelets/les/apply.h"
+#include "codelets/sweep.h"
+
+SFX_INLINE void prefetch(const struct sfx_krylov_vectors *vectors, ptrdiff_t i, int j, int k)
+{
+    __builtin_prefetch(sfx_krylov_float(vectors, SFX_KRYLOV_GUESS, i, j + 1, k + 3));
+    __builtin_prefetch(sfx_krylov_real(vectors, SFX_KRYLOV_RESIDUAL, i, j, k + 2));
+    __builtin_prefetch(sfx_krylov_real(vectors, SFX_KRYLOV_SHADOW, i, j, k + 2));
+    __builtin_prefetch(sfx_krylov_real(vectors, SFX_KRYLOV_IMAGE, i, j, k + 2));
+}
 
 SFX_INLINE void apply(struct sfx_les_view v, struct sfx_krylov_vectors vectors, bool terrain)
 {
@@ -6,9 +15,9 @@ SFX_INLINE void apply(struct sfx_les_view v, struct sfx_krylov_vectors vectors, 
     for (int j = 0; j < v.g.rows && !vectors.scalars->converged; j++) {
         for (int k = 0; k < v.g.levels; k++) {
             const struct sfx_layer layer = sfx_layer_at(&v.g, k);
-            SFX_INDEPENDENT
-            for (ptrdiff_t i = 0; i < v.g.columns; i++)
-                sfx_krylov_add(sums, i, sfx_apply_cell(&v.g, &vectors, terrain, &layer, i, j));
+            SFX_SWEEP(
+                i, v.g.columns, prefetch(&vectors, i, j, k),
+                sfx_krylov_add(sums, i, sfx_apply_cell(&v.g, &vectors, terrain, &layer, i, j)));
         }
     }
     sfx_krylov_total(sums, v.totals);

@@ -69,13 +69,19 @@ sfx_predict_cell(const struct sfx_les_view *v, struct sfx_kind kind, const struc
     return result;
 }
 
-/* The buoyancy at mid-step, from theta before and after it. */
+/* The buoyancy at mid-step, from theta before and after it and that of the base state. */
+SFX_INLINE real sfx_buoyancy_between(const struct sfx_les_view *v, real before, real after,
+                                     real base)
+{
+    return v->buoyancy * ((before + after) / 2 - base);
+}
+
 SFX_INLINE void sfx_store_buoyancy(const struct sfx_les_view *v, bool terrain, real before,
                                    real after, ptrdiff_t i, int j, int k)
 {
     real z = sfx_true_height(v, terrain, sfx_level(&v->g, k, SFX_LES_CENTRE), i, j);
     *sfx_cell(v, SFX_LES_PREDICTED, SFX_LES_BUOYANCY, i, j, k) =
-        v->buoyancy * ((before + after) / 2 - sfx_base_state(v, SFX_LES_THETA, z));
+        sfx_buoyancy_between(v, before, after, sfx_base_state(v, SFX_LES_THETA, z));
 }
 
 /* Eddies end at a side wall. */

@@ -1,8 +1,9 @@
-/* A core takes a row of columns at a time, level by level, so that the fields share what they load.
- */
+/* A core takes a row of columns at a time, and in it one field after another, so that the descent
+ * finds in the cache what the climb left there. */
 #include <string.h>
 
 #include "codelets/les/predict.h"
+#include "codelets/les/prefetch.h"
 
 /* Per column of the row, for one field. */
 struct faces {
@@ -15,10 +16,10 @@ struct lines {
     real *couplings; /* a line per level */
 };
 
-static struct lines lines_of(const struct sfx_les_view *v, int field)
+static struct lines lines_of(const struct sfx_les_view *v)
 {
     ptrdiff_t pitch = v->g.pitch;
-    real *first = (real *)v->scratch + field * (SFX_LES_PREDICTOR_LINES + v->g.levels) * pitch;
+    real *first = v->scratch;
     return (struct lines){{{first, first + pitch, first + 2 * pitch},
                            {first + 3 * pitch, first + 4 * pitch, first + 5 * pitch}},
                           first + 6 * pitch,
@@ -46,81 +47,128 @@ static void find_wall_faces(struct sfx_les_view v, struct sfx_kind kind, int top
         put_face(faces, i, sfx_wall_face(&v, kind, top, i, j));
 }
 
-static void find_forcing(struct sfx_les_view v, struct sfx_kind kind, int j, int k,
-                         real *restrict forcing)
+SFX_INLINE void find_forcing(const struct sfx_les_view *v, struct sfx_kind kind, int j, int k,
+                             real *restrict forcing)
 {
-    const struct sfx_layer layer = sfx_layer_at(&v.g, k);
-    const real force = sfx_body_force(&v, kind.field);
-    for (ptrdiff_t i = 0; i < v.g.columns; i++)
+    const struct sfx_layer layer = sfx_layer_at(&v->g, k);
+    const real force = sfx_body_force(v, kind.field);
+    for (ptrdiff_t i = 0; i < v->g.columns; i++)
         forcing[i] = force;
-    for (ptrdiff_t i = 0; v.arrays[SFX_LES_SOURCE].origin && i < v.g.columns; i++)
-        forcing[i] += *sfx_cell(&v, SFX_LES_SOURCE, kind.field, i, j, k);
-    for (ptrdiff_t i = 0; k >= v.sponge_level && i < v.g.columns; i++)
-        forcing[i] += sfx_sponge(&v, kind, &layer, i, j);
+    for (ptrdiff_t i = 0; v->arrays[SFX_LES_SOURCE].origin && i < v->g.columns; i++)
+        forcing[i] += *sfx_cell(v, SFX_LES_SOURCE, kind.field, i, j, k);
+    if (k < v->sponge_level)
+        return;
+    SFX_INDEPENDENT
+    for (ptrdiff_t i = 0; i < v->g.columns; i++)
+        forcing[i] += sfx_sponge(v, kind, &layer, i, j);
 }
 
-SFX_INLINE void climb_line(struct sfx_les_view v, struct sfx_kind kind, int j, int k)
+SFX_INLINE void prefetch_climb(const struct sfx_les_view *v, struct sfx_kind kind, ptrdiff_t i,
+                               int j, int k)
 {
-    const struct sfx_layer layer = sfx_layer_at(&v.g, k);
-    const struct lines lines = lines_of(&v, kind.field);
+    sfx_prefetch_cell(v, SFX_LES_OLDER, kind.field, i, j, k + 1);
+    sfx_prefetch_cell(v, SFX_LES_OLDEST, kind.field, i, j, k + 1);
+    sfx_prefetch_cell(v, SFX_LES_PREDICTED, kind.field, i, j, k + 2);
+    sfx_prefetch_stencil(v, SFX_LES_STATE, kind.field, i, j, k);
+    sfx_prefetch_cell(v, SFX_LES_FLUX, SFX_LES_U, i, j, k + 1);
+    sfx_prefetch_cell(v, SFX_LES_FLUX, SFX_LES_V, i, j, k + 1);
+    sfx_prefetch_cell(v, SFX_LES_FLUX, SFX_LES_V, i, j + 1, k + 1);
+    sfx_prefetch_cell(v, SFX_LES_FLUX, SFX_LES_W, i, j, k + 2);
+    if (kind.subgrid)
+        sfx_prefetch_stencil(v, SFX_LES_EDDY, 0, i, j, k);
+    if (kind.subgrid && kind.field != SFX_LES_THETA) {
+        sfx_prefetch_stencil(v, SFX_LES_STATE, kind.field == SFX_LES_V ? SFX_LES_U : SFX_LES_V, i,
+                             j, k);
+        sfx_prefetch_cell(v, SFX_LES_STATE, kind.field == SFX_LES_W ? SFX_LES_U : SFX_LES_W, i, j,
+                          k + 2);
+    }
+}
+
+SFX_INLINE void climb_line(const struct sfx_les_view *v, struct sfx_kind kind, struct lines lines,
+                           int j, int k)
+{
+    const struct sfx_layer layer = sfx_layer_at(&v->g, k);
     const struct faces below = lines.faces[k % 2];
     const struct faces above = lines.faces[(k + 1) % 2];
-    if (k == 0) {
-        find_wall_faces(v, kind, 0, j, below);
-        memset(lines.zeros, 0, v.g.columns * sizeof(real));
-    }
-    if (k == 0 || k >= v.sponge_level || v.arrays[SFX_LES_SOURCE].origin)
-        find_forcing(v, kind, j, k, lines.forcing);
     if (layer.up) {
         SFX_INDEPENDENT
-        for (ptrdiff_t i = 0; i < v.g.columns; i++)
-            put_face(above, i, sfx_inner_face(&v, kind, &layer, i, j));
+        for (ptrdiff_t i = 0; i < v->g.columns; i++)
+            put_face(above, i, sfx_inner_face(v, kind, &layer, i, j));
     } else {
-        find_wall_faces(v, kind, 1, j, above);
+        find_wall_faces(*v, kind, 1, j, above);
     }
 
-    real *couplings = lines.couplings + (ptrdiff_t)k * v.g.pitch;
-    const real *lower_couplings = k > 0 ? couplings - v.g.pitch : lines.zeros;
+    real *couplings = lines.couplings + (ptrdiff_t)k * v->g.pitch;
+    const real *lower_couplings = k > 0 ? couplings - v->g.pitch : lines.zeros;
     const real *lower_values =
-        k > 0 ? sfx_cell(&v, SFX_LES_PREDICTED, kind.field, 0, j, k - 1) : lines.zeros;
-    SFX_INDEPENDENT
-    for (ptrdiff_t i = 0; i < v.g.columns; i++) {
-        struct sfx_eliminated lower = {lower_values[i], lower_couplings[i]};
-        couplings[i] = sfx_predict_cell(&v, kind, &layer, i, j, get_face(below, i),
+        k > 0 ? sfx_cell(v, SFX_LES_PREDICTED, kind.field, 0, j, k - 1) : lines.zeros;
+    SFX_SWEEP(i, v->g.columns, prefetch_climb(v, kind, i, j, k), {
+        const struct sfx_eliminated lower = {lower_values[i], lower_couplings[i]};
+        couplings[i] = sfx_predict_cell(v, kind, &layer, i, j, get_face(below, i),
                                         get_face(above, i), lower, lines.forcing[i])
                            .coupling;
+    });
+}
+
+SFX_INLINE void climb(struct sfx_les_view v, struct sfx_kind kind, int j)
+{
+    const struct lines lines = lines_of(&v);
+    find_wall_faces(v, kind, 0, j, lines.faces[0]);
+    memset(lines.zeros, 0, v.g.columns * sizeof(real));
+    for (int k = 0; k < v.g.levels; k++) {
+        if (k == 0 || k >= v.sponge_level || v.arrays[SFX_LES_SOURCE].origin)
+            find_forcing(&v, kind, j, k, lines.forcing);
+        climb_line(&v, kind, lines, j, k);
     }
 }
 
-SFX_INLINE void climb_row(const struct sfx_les_view *v, bool terrain, bool subgrid, int j)
+SFX_INLINE void store_buoyancy(const struct sfx_les_view *v, bool terrain, int j, int k)
 {
-    for (int k = 0; k < v->g.levels; k++) {
-        climb_line(*v, (struct sfx_kind){terrain, subgrid, SFX_LES_U}, j, k);
-        climb_line(*v, (struct sfx_kind){terrain, subgrid, SFX_LES_V}, j, k);
-        climb_line(*v, (struct sfx_kind){terrain, subgrid, SFX_LES_W}, j, k);
-        if (v->fields > SFX_LES_THETA)
-            climb_line(*v, (struct sfx_kind){terrain, subgrid, SFX_LES_THETA}, j, k);
-    }
+    const real *before = sfx_cell(v, SFX_LES_STATE, SFX_LES_THETA, 0, j, k);
+    const real *after = sfx_cell(v, SFX_LES_PREDICTED, SFX_LES_THETA, 0, j, k);
+    real *buoyancy = sfx_cell(v, SFX_LES_PREDICTED, SFX_LES_BUOYANCY, 0, j, k);
+    const real centre = sfx_level(&v->g, k, SFX_LES_CENTRE);
+    const real flat_base = sfx_base_state(v, SFX_LES_THETA, centre);
+    SFX_SWEEP(i, v->g.columns,
+              sfx_prefetch_cell(v, SFX_LES_PREDICTED, SFX_LES_BUOYANCY, i, j, k - 4), {
+                  real z = sfx_true_height(v, terrain, centre, i, j);
+                  real base = terrain ? sfx_base_state(v, SFX_LES_THETA, z) : flat_base;
+                  buoyancy[i] = sfx_buoyancy_between(v, before[i], after[i], base);
+              });
 }
 
-static void descend_row(struct sfx_les_view v, bool terrain, int field, int j)
+static void descend(struct sfx_les_view v, struct sfx_kind kind, int j)
 {
-    const real *couplings = lines_of(&v, field).couplings;
     const ptrdiff_t pitch = v.g.pitch;
     for (int k = v.g.levels - 1; k >= 0; k--) {
-        real *values = sfx_cell(&v, SFX_LES_PREDICTED, field, 0, j, k);
-        const real *before = sfx_cell(&v, SFX_LES_STATE, field, 0, j, k);
-        if (k + 1 < v.g.levels) {
-            SFX_INDEPENDENT
-            for (ptrdiff_t i = 0; i < v.g.columns; i++)
-                values[i] += couplings[k * pitch + i] * values[pitch + i];
-        }
-        if (field == SFX_LES_THETA) {
-            SFX_INDEPENDENT
-            for (ptrdiff_t i = 0; i < v.g.columns; i++)
-                sfx_store_buoyancy(&v, terrain, before[i], values[i], i, j, k);
-        }
+        real *values = sfx_cell(&v, SFX_LES_PREDICTED, kind.field, 0, j, k);
+        const real *couplings = lines_of(&v).couplings + k * pitch;
+        if (k + 1 < v.g.levels)
+            SFX_SWEEP(
+                i, v.g.columns,
+                {
+                    __builtin_prefetch(values + i - 2 * pitch);
+                    __builtin_prefetch(couplings + i - 2 * pitch);
+                },
+                values[i] += couplings[i] * values[pitch + i]);
+        if (kind.field == SFX_LES_THETA)
+            kind.terrain ? store_buoyancy(&v, true, j, k) : store_buoyancy(&v, false, j, k);
     }
+}
+
+SFX_INLINE void predict_field(const struct sfx_les_view *v, struct sfx_kind kind, int j)
+{
+    climb(*v, kind, j);
+    descend(*v, kind, j);
+}
+
+SFX_INLINE void predict_row(const struct sfx_les_view *v, bool terrain, bool subgrid, int j)
+{
+    predict_field(v, (struct sfx_kind){terrain, subgrid, SFX_LES_U}, j);
+    predict_field(v, (struct sfx_kind){terrain, subgrid, SFX_LES_V}, j);
+    predict_field(v, (struct sfx_kind){terrain, subgrid, SFX_LES_W}, j);
+    if (v->fields > SFX_LES_THETA)
+        predict_field(v, (struct sfx_kind){terrain, subgrid, SFX_LES_THETA}, j);
 }
 
 SFX_CPU_STAGE(sfx_les_predict)
@@ -132,11 +180,9 @@ SFX_CPU_STAGE(sfx_les_predict)
         sfx_les_fill(sfx_fill_ghosts_cpu, a, buffers, SFX_LES_EDDY, &mirror);
     for (int j = 0; j < v.g.rows; j++) {
         if (a->mesh.terrain)
-            a->physics.subgrid ? climb_row(&v, true, true, j) : climb_row(&v, true, false, j);
+            a->physics.subgrid ? predict_row(&v, true, true, j) : predict_row(&v, true, false, j);
         else
-            a->physics.subgrid ? climb_row(&v, false, true, j) : climb_row(&v, false, false, j);
-        for (int field = 0; field < v.fields; field++)
-            descend_row(v, a->mesh.terrain, field, j);
+            a->physics.subgrid ? predict_row(&v, false, true, j) : predict_row(&v, false, false, j);
     }
     sfx_copy_cpu(sfx_les_published(a, buffers, SFX_LES_PREDICTED));
 }

@@ -1,3 +1,4 @@
+#include "codelets/les/prefetch.h"
 #include "codelets/les/viscosity.h"
 
 /* Per column of the row in hand: the largest square of a rate, and its level. */
@@ -5,20 +6,34 @@ struct fastest {
     real *rate, *level;
 };
 
+SFX_INLINE void prefetch_closure(const struct sfx_les_view *v, bool subgrid, ptrdiff_t i, int j,
+                                 int k)
+{
+    SFX_UNROLL
+    for (int field = 0; field < 3; field++) {
+        if (subgrid)
+            sfx_prefetch_stencil(v, SFX_LES_STATE, field, i, j, k);
+        else
+            sfx_prefetch_cell(v, SFX_LES_STATE, field, i, j, k + 3);
+    }
+    sfx_prefetch_cell(v, SFX_LES_STATE, v->fields - 1, i, j, k + 3);
+    if (subgrid)
+        sfx_prefetch_cell(v, SFX_LES_EDDY, 0, i, j, k + 1);
+}
+
 SFX_INLINE void close_line(const struct sfx_les_view *v, const struct sfx_closure *closure,
                            bool terrain, bool subgrid, bool inner, int j, int k,
                            struct fastest fastest)
 {
     const struct sfx_layer layer = sfx_layer_at(&v->g, k);
     const struct sfx_damping damping = sfx_damping_at(v, closure, &layer);
-    SFX_INDEPENDENT
-    for (ptrdiff_t i = 0; i < v->g.columns; i++) {
+    SFX_SWEEP(i, v->g.columns, prefetch_closure(v, subgrid, i, j, k), {
         real rate = sfx_close_cell(v, closure, terrain, subgrid, inner, &layer, &damping, i, j);
         real level = fastest.level[i];
         real before = fastest.rate[i];
         fastest.level[i] = rate > before ? (real)k : level;
         fastest.rate[i] = rate > before ? rate : before;
-    }
+    });
 }
 
 SFX_INLINE double close_row(struct sfx_les_view v, struct sfx_closure closure, bool terrain,
