@@ -43,7 +43,7 @@ enum sfx_les_role {
 
 enum {
     SFX_LES_BASE_POINTS = 4097,
-    SFX_LES_PREDICTOR_LINES = 8 /* of a core's scratch per field, beside one per level */
+    SFX_LES_PREDICTOR_LINES = 8 /* of a core's scratch, beside one per level */
 };
 
 enum sfx_les_boundary {
