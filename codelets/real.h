@@ -26,6 +26,14 @@ typedef double real;
 #define SFX_EPSILON DBL_EPSILON
 #endif
 
+/* An offset within a tile. A GPU spends half its instructions on addresses unless they are 32-bit,
+ * and a core vectorises best if they are not. */
+#ifdef __CUDA_ARCH__
+typedef int sfx_index;
+#else
+typedef ptrdiff_t sfx_index;
+#endif
+
 typedef void sfx_stage(void *buffers[], void *arguments);
 
 /* In a header. */

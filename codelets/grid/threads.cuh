@@ -9,10 +9,10 @@ struct sfx_spread {
     dim3 blocks, threads;
 };
 
-/* A patch is a warp wide, unless the tile is narrower or has too few rows. */
-static inline sfx_spread sfx_spread_over(int columns, int rows, int patch_size, int climbs)
+/* A patch is `width` wide, unless the tile is narrower or has too few rows. */
+static inline sfx_spread sfx_spread_over(int columns, int rows, int patch_size, int climbs,
+                                         int width = 2 * SFX_WARP)
 {
-    int width = SFX_WARP;
     while (width > 1 && width / 2 >= columns)
         width /= 2;
     while (width < patch_size && patch_size / width / 2 >= rows)

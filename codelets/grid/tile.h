@@ -25,7 +25,8 @@ SFX_INLINE ptrdiff_t sfx_tile_index(const struct sfx_tile *tile, int row, int pl
 
 SFX_INLINE size_t sfx_tile_bytes(const struct sfx_tile *tile)
 {
-    return (size_t)(tile->rows + 2 * tile->ghost_y) * tile->planes * tile->pitch * tile->item_size;
+    size_t lines = (size_t)(tile->rows + 2 * tile->ghost_y) * tile->planes;
+    return (lines * tile->pitch + tile->lead - tile->ghost_x) * tile->item_size;
 }
 
 #endif

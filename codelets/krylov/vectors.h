@@ -32,10 +32,10 @@ sfx_krylov_vectors_of(const struct sfx_krylov_buffers *places, void *buffers[])
     return vectors;
 }
 
-SFX_INLINE ptrdiff_t sfx_krylov_index(const struct sfx_krylov_array *array, ptrdiff_t i, int j,
+SFX_INLINE sfx_index sfx_krylov_index(const struct sfx_krylov_array *array, ptrdiff_t i, int j,
                                       int k)
 {
-    return (ptrdiff_t)j * array->row + (ptrdiff_t)k * array->plane + i;
+    return (sfx_index)j * array->row + (sfx_index)k * array->plane + (sfx_index)i;
 }
 
 SFX_INLINE real *sfx_krylov_real(const struct sfx_krylov_vectors *vectors,

@@ -49,7 +49,7 @@ static inline struct sfx_geometry sfx_geometry_of(const struct sfx_les_mesh *mes
 SFX_INLINE real *sfx_at(const struct sfx_geometry *g, struct sfx_field field, ptrdiff_t i, int j,
                         int plane)
 {
-    return field.origin + (ptrdiff_t)j * field.row + (ptrdiff_t)plane * g->pitch + i;
+    return field.origin + ((sfx_index)j * field.row + (sfx_index)plane * g->pitch + (sfx_index)i);
 }
 
 SFX_INLINE real sfx_level(const struct sfx_geometry *g, int k, enum sfx_les_level_item item)

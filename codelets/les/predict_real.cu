@@ -5,7 +5,7 @@
 enum {
     PATCH = 128,
     AHEAD = 3,  /* levels that the climb prefetches */
-    DESCENT = 8 /* levels that the descent loads at once */
+    DESCENT = 6 /* levels that the descent loads at once */
 };
 
 struct carry {
@@ -15,7 +15,7 @@ struct carry {
 
 static __device__ real *coupling_at(const sfx_les_view &v, int field, int i, int j, int k)
 {
-    return (real *)v.scratch + (((size_t)j * v.fields + field) * v.g.levels + k) * v.g.pitch + i;
+    return (real *)v.scratch + (((j * v.fields + field) * v.g.levels + k) * v.g.pitch + i);
 }
 
 template <bool Terrain, bool Subgrid, int Field>
@@ -49,7 +49,8 @@ static __device__ void climb_cell(const sfx_les_view &v, int i, int j, int k, ca
 }
 
 template <bool Terrain, bool Subgrid>
-static __global__ void __launch_bounds__(4 * PATCH, Terrain ? 1 : 2)
+static __global__ void __launch_bounds__(4 * PATCH,
+                                         Terrain || sizeof(real) == sizeof(double) ? 1 : 2)
     climb_kernel(const __grid_constant__ sfx_les_view v)
 {
     const sfx_climb climb = sfx_own_climb(v.g.columns, v.g.rows, v.g.levels);
@@ -70,13 +71,14 @@ static __global__ void __launch_bounds__(4 * PATCH, Terrain ? 1 : 2)
 }
 
 template <bool Terrain>
-static __global__ void descend_kernel(const __grid_constant__ sfx_les_view v)
+static __global__ void __launch_bounds__(SFX_BLOCK, 4)
+    descend_kernel(const __grid_constant__ sfx_les_view v)
 {
-    const sfx_climb climb = sfx_own_climb(v.g.columns, v.g.rows, v.g.levels);
-    const int field = threadIdx.z;
+    const sfx_climb climb = sfx_own_climb(v.g.columns, v.g.rows, v.fields);
+    const int field = v.fields - 1 - climb.begin; /* theta, which has most to do, goes first */
     const bool theta = field == SFX_LES_THETA;
     real upper = 0;
-    for (int first = climb.end - 1; first >= 0; first -= DESCENT) {
+    for (int first = v.g.levels - 1; first >= 0 && climb.begin < climb.end; first -= DESCENT) {
         real values[DESCENT], couplings[DESCENT], before[DESCENT];
         SFX_UNROLL
         for (int n = 0; n < DESCENT; n++) {
@@ -107,12 +109,12 @@ SFX_CUDA_STAGE(sfx_les_predict)
     /* A small tile has too few columns for large patches to reach every multiprocessor. */
     int patch =
         v.g.columns * v.g.rows >= 2 * PATCH * sfx_cuda_multiprocessors() ? (int)PATCH : SFX_WARP;
-    sfx_spread spread = sfx_spread_over(v.g.columns, v.g.rows, patch, 1);
+    sfx_spread spread =
+        sfx_spread_over(v.g.columns, v.g.rows, patch, 1, SFX_MIN(patch, 2 * SFX_WARP));
     spread.threads.z = v.fields;
     sfx_launch(SFX_INSTANCE(climb_kernel, a->mesh.terrain, a->physics.subgrid), spread.blocks,
                spread.threads, v);
-    spread = sfx_spread_over(v.g.columns, v.g.rows, SFX_WARP, 1);
-    spread.threads.z = v.fields;
+    spread = sfx_spread_over(v.g.columns, v.g.rows, 2 * patch, v.fields, 2 * patch);
     sfx_launch(a->mesh.terrain ? descend_kernel<true> : descend_kernel<false>, spread.blocks,
                spread.threads, v);
     sfx_copy_cuda(sfx_les_published(a, buffers, SFX_LES_PREDICTED));

@@ -156,20 +156,26 @@ static void descend(struct sfx_les_view v, struct sfx_kind kind, int j)
     }
 }
 
-SFX_INLINE void predict_field(const struct sfx_les_view *v, struct sfx_kind kind, int j)
-{
-    climb(*v, kind, j);
-    descend(*v, kind, j);
-}
+/* A function for each kind, since the compiler takes far longer over one that holds them all. */
+#define DEFINE_CLIMB(name, terrain, subgrid, field)                                                \
+    static void name(const struct sfx_les_view *v, int j)                                          \
+    {                                                                                              \
+        climb(*v, (struct sfx_kind){terrain, subgrid, field}, j);                                  \
+    }
+#define DEFINE_CLIMBS(name, terrain, subgrid)                                                      \
+    DEFINE_CLIMB(name##_u, terrain, subgrid, SFX_LES_U)                                            \
+    DEFINE_CLIMB(name##_v, terrain, subgrid, SFX_LES_V)                                            \
+    DEFINE_CLIMB(name##_w, terrain, subgrid, SFX_LES_W)                                            \
+    DEFINE_CLIMB(name##_theta, terrain, subgrid, SFX_LES_THETA)                                    \
+    static climb_function *const name[] = {name##_u, name##_v, name##_w, name##_theta}
 
-SFX_INLINE void predict_row(const struct sfx_les_view *v, bool terrain, bool subgrid, int j)
-{
-    predict_field(v, (struct sfx_kind){terrain, subgrid, SFX_LES_U}, j);
-    predict_field(v, (struct sfx_kind){terrain, subgrid, SFX_LES_V}, j);
-    predict_field(v, (struct sfx_kind){terrain, subgrid, SFX_LES_W}, j);
-    if (v->fields > SFX_LES_THETA)
-        predict_field(v, (struct sfx_kind){terrain, subgrid, SFX_LES_THETA}, j);
-}
+typedef void climb_function(const struct sfx_les_view *v, int j);
+DEFINE_CLIMBS(flat_direct, false, false);
+DEFINE_CLIMBS(flat_subgrid, false, true);
+DEFINE_CLIMBS(terrain_direct, true, false);
+DEFINE_CLIMBS(terrain_subgrid, true, true);
+static climb_function *const *const climbs[2][2] = {{flat_direct, flat_subgrid},
+                                                    {terrain_direct, terrain_subgrid}};
 
 SFX_CPU_STAGE(sfx_les_predict)
 {
@@ -179,10 +185,11 @@ SFX_CPU_STAGE(sfx_les_predict)
     if (a->physics.subgrid)
         sfx_les_fill(sfx_fill_ghosts_cpu, a, buffers, SFX_LES_EDDY, &mirror);
     for (int j = 0; j < v.g.rows; j++) {
-        if (a->mesh.terrain)
-            a->physics.subgrid ? predict_row(&v, true, true, j) : predict_row(&v, true, false, j);
-        else
-            a->physics.subgrid ? predict_row(&v, false, true, j) : predict_row(&v, false, false, j);
+        for (int field = 0; field < v.fields; field++) {
+            const struct sfx_kind kind = {a->mesh.terrain, a->physics.subgrid, field};
+            climbs[kind.terrain][kind.subgrid][field](&v, j);
+            descend(v, kind, j);
+        }
     }
     sfx_copy_cpu(sfx_les_published(a, buffers, SFX_LES_PREDICTED));
 }

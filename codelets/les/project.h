@@ -126,14 +126,13 @@ SFX_INLINE struct sfx_krylov_dots sfx_begin_cell(const struct sfx_les_view *v,
     return sfx_krylov_begin(vectors, i, j, layer->k, right.value, image, right.scale);
 }
 
-SFX_INLINE void sfx_correct_side_flux(const struct sfx_les_view *v, bool terrain, int axis,
-                                      const struct sfx_layer *layer, ptrdiff_t i, int j)
+SFX_INLINE real sfx_corrected_side_flux(const struct sfx_les_view *v, bool terrain, int axis,
+                                        const struct sfx_layer *layer, ptrdiff_t i, int j)
 {
     real gradient = sfx_side_gradient(
         &v->g, terrain, axis, sfx_side_face_at(&v->g, terrain, axis, i, j), layer,
         sfx_cell(v, SFX_LES_PRESSURE, 0, i, j, layer->k), v->arrays[SFX_LES_PRESSURE].row);
-    *sfx_cell(v, SFX_LES_FLUX, axis, i, j, layer->k) =
-        sfx_predicted_side_flux(v, terrain, axis, layer, i, j) - v->dt * gradient;
+    return sfx_predicted_side_flux(v, terrain, axis, layer, i, j) - v->dt * gradient;
 }
 
 /* Buoyancy less the pressure gradient, on the face below or above a cell. On the ground or the top
@@ -200,14 +199,17 @@ SFX_INLINE void sfx_correct_cell(const struct sfx_les_view *v, bool terrain, boo
             push -= column.slope[axis % 2] * layer->decay * lift;
         velocity[axis] = *sfx_cell(v, SFX_LES_PREDICTED, axis, i, j, k) + v->dt * push;
     }
-    real level_flux = sfx_predicted_level_flux(v, terrain, column, layer, 0, i, j) -
-                      v->dt * sfx_level_gradient(&v->g, terrain, column, layer, 0, p, row);
-    sfx_correct_side_flux(v, terrain, 0, layer, i, j);
-    sfx_correct_side_flux(v, terrain, 1, layer, i, j);
-    *sfx_cell(v, SFX_LES_FLUX, SFX_LES_W, i, j, k) = level_flux;
+    const real fluxes[3] = {sfx_corrected_side_flux(v, terrain, 0, layer, i, j),
+                            sfx_corrected_side_flux(v, terrain, 1, layer, i, j),
+                            sfx_predicted_level_flux(v, terrain, column, layer, 0, i, j) -
+                                v->dt *
+                                    sfx_level_gradient(&v->g, terrain, column, layer, 0, p, row)};
+    /* Stores come last, so that no load is repeated for fear of them. */
     SFX_UNROLL
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
+        *sfx_cell(v, SFX_LES_FLUX, axis, i, j, k) = fluxes[axis];
         *sfx_cell(v, SFX_LES_STATE, axis, i, j, k) = velocity[axis];
+    }
 }
 
 SFX_INLINE real sfx_face_weight(const struct sfx_geometry *g, const struct sfx_layer *layer,
@@ -223,7 +225,8 @@ SFX_INLINE void sfx_correct_border(const struct sfx_les_view *v, bool terrain, b
 {
     const int axis = side / 2;
     if (side % 2)
-        sfx_correct_side_flux(v, terrain, axis, layer, i + 1 - axis, j + axis);
+        *sfx_cell(v, SFX_LES_FLUX, axis, i + 1 - axis, j + axis, layer->k) =
+            sfx_corrected_side_flux(v, terrain, axis, layer, i + 1 - axis, j + axis);
     if (wall) {
         const real *c = sfx_cell(v, SFX_LES_PREDICTED, axis, i, j, layer->k);
         int inward = (side % 2 ? -1 : 1) * sfx_stride(axis, v->arrays[SFX_LES_PREDICTED].row);

@@ -42,7 +42,7 @@ SFX_CUDA_STAGE(sfx_les_divergence)
 }
 
 template <bool Terrain>
-static __global__ void __launch_bounds__(SFX_BLOCK, 3)
+static __global__ void __launch_bounds__(SFX_BLOCK, Terrain ? 2 : 3)
     residual_kernel(const __grid_constant__ sfx_les_view v,
                     const __grid_constant__ sfx_krylov_vectors vectors)
 {
@@ -69,7 +69,7 @@ SFX_CUDA_STAGE(sfx_les_residual)
 }
 
 template <bool Terrain>
-static __global__ void __launch_bounds__(SFX_BLOCK, 3)
+static __global__ void __launch_bounds__(SFX_BLOCK, Terrain ? 2 : 3)
     correct_kernel(const __grid_constant__ sfx_les_view v,
                    const __grid_constant__ sfx_les_mesh mesh)
 {

@@ -115,6 +115,7 @@ int sfx_les_configure(struct sfx_settings *settings, struct sfx_clock end,
 static void cut_tiles(struct sfx_les *les, const struct sfx_layout *layout)
 {
     const int stages = 8;
+    const double most_tile_cells = 3e8; /* GPU kernels index a tile's five fields in 32 bits */
     const struct sfx_terrain *terrain = &les->domain.terrain;
     struct sfx_tiling *tiling = &les->solver.tiling;
     for (int axis = 0; axis < 2; axis++)
@@ -128,6 +129,7 @@ static void cut_tiles(struct sfx_les *les, const struct sfx_layout *layout)
     int ranks = sfx_rank_count();
     if (layout->tiles == 0 && !les->domain.uses_gpus)
         count = SFX_MIN(count, SFX_ROUND_UP(layout->all_cpu_workers, ranks));
+    count = SFX_MAX(count, (int)ceil(les->solver.unknowns / most_tile_cells));
     if (tiling->axis[0].least >= terrain->cells[0])
         count = SFX_MIN(count, SFX_MOST_BUFFERS - 8); /* a transpose reads a block from each */
     sfx_tiling_cut(tiling, count, sfx_rank(), ranks);

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 
-/* The first own cell of each line starts a sector of GPU memory. */
-static const int aligned_bytes = 32;
+/* The first own cell of each line starts a cache line, and a burst of GPU memory. */
+static const int aligned_bytes = 64;
 
 struct sfx_array_shape sfx_les_shape(const struct sfx_terrain *terrain, int planes, bool single)
 {

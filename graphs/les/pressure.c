@@ -22,7 +22,7 @@ struct sfx_les_pressure {
 static const struct sfx_inverse_type *best_type(const struct sfx_terrain *terrain)
 {
     const int most_ranks = 64;
-    const double gentle_slope = 0.3;
+    const double gentle_slope = 0.8;
     bool few_ranks = sfx_rank_count() <= SFX_MIN(most_ranks, SFX_MAX(terrain->cells[1], 4));
     return few_ranks && terrain->steepest < gentle_slope ? &sfx_fft_inverse
                                                          : &sfx_multigrid_inverse;

@@ -32,7 +32,8 @@ struct sfx_tile sfx_array_tile(const struct sfx_tiling *tiling, const struct sfx
     tile.columns = item_start(x, i + 1, shape->cells_per_item[0], shape->columns) - tile.x0;
     tile.rows = item_start(y, j + 1, shape->cells_per_item[1], shape->rows) - tile.y0;
     int alignment = SFX_MAX(shape->alignment, 1);
-    tile.pitch = SFX_ROUND_UP(tile.lead + tile.columns + tile.ghost_x, alignment);
+    /* The ghosts after a line may lie in the lead of the next. */
+    tile.pitch = SFX_ROUND_UP(SFX_MAX(tile.lead, 2 * tile.ghost_x) + tile.columns, alignment);
     return tile;
 }
 
