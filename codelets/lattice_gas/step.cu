@@ -176,10 +176,16 @@ struct shape {
 };
 
 /* Short bands and long passes waste work; few warps and short passes leave the GPU waiting. */
-static shape choose_shape(const sfx_tile &tile)
+static shape choose_shape(const sfx_lg_sites &sites)
 {
+    const sfx_tile &tile = sites.tile;
     int schedulers = SCHEDULERS * sfx_cuda_multiprocessors();
     double rows_each = (double)tile.columns * tile.rows / SFX_WARP / schedulers;
+    /* A warp that crosses the frame drives at every step, and the others wait for it. */
+    if (sites.lattice.torus_width > sites.lattice.width) {
+        int band_rows = rows_each < 128 ? 2 : 16;
+        return {rows_each < 128 ? 2 : 4, (int)ceil(rows_each / band_rows * schedulers)};
+    }
     if (rows_each < 16)
         return {4, schedulers};
     if (rows_each < 128)
@@ -232,7 +238,7 @@ void sfx_lg_step_cuda(void *buffers[], void *arguments)
     auto *a = (sfx_lg_step_arguments *)arguments;
     sfx_lg_work work = sfx_lg_work_of(a, buffers);
     const sfx_tile &tile = work.sites.tile;
-    shape shape = choose_shape(tile);
+    shape shape = choose_shape(work.sites);
     for (sfx_lg_pass pass = {}; sfx_lg_next_pass(a, shape.longest_pass, &pass);) {
         if (pass.starts_round)
             sfx_copy_cuda(sfx_ghost_copies(&a->edges, &tile, work.sites.state, buffers));
