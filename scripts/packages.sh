@@ -9,7 +9,7 @@ say() { echo "setup: $*" >&2; }
 die() { say "$*"; exit 1; }
 
 has_program() { type -P "$@" >/dev/null; }
-has_library() { pkg-config --exists "$1" 2>/dev/null; }
+has_library() { pkg-config --exists "$@" 2>/dev/null; }
 
 # Debian's packages serve /usr/bin/python3, whatever else is first on PATH.
 has_module() {
