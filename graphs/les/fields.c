@@ -3,6 +3,8 @@
  * The base state is the horizontal mean of the initial formulas without their noise, against true
  * height. The sponge relaxes to it, and the buoyancy counts from it, which keeps the large
  * hydrostatic pressure, and its truncation error on sloping levels, out of the solve. */
+#include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -109,10 +111,12 @@ struct filler {
     const struct sfx_les *les;
     bool initial; /* else the sources */
     double time;
+    double largest[4];    /* magnitude of each field's values */
+    pthread_mutex_t lock; /* on that */
 };
 
 static int fill_line(const struct filler *filler, const struct sfx_les_sampler *sampler,
-                     struct sfx_rows rows, int field, int j, int k)
+                     struct sfx_rows rows, int field, int j, int k, double *largest)
 {
     const struct sfx_les *les = filler->les;
     const struct sfx_tile *place = rows.place;
@@ -123,6 +127,7 @@ static int fill_line(const struct filler *filler, const struct sfx_les_sampler *
         double value;
         double error = 0;
         SFX_TRY(sfx_les_sample(sampler, place->x0 + i + 0.5, place->y0 + j + 0.5, k + 0.5, &value));
+        *largest = SFX_MAX(*largest, fabs(value));
         if (follows_base)
             SFX_TRY(interpolation_error(sampler, place->x0 + i, place->y0 + j, k, &error));
         sfx_store_real(
@@ -134,7 +139,7 @@ static int fill_line(const struct filler *filler, const struct sfx_les_sampler *
 
 static int fill_rows(void *context, struct sfx_rows rows)
 {
-    const struct filler *filler = context;
+    struct filler *filler = context;
     const struct sfx_les *les = filler->les;
     const struct sfx_tile *place = rows.place;
     size_t row_bytes = (size_t)place->planes * place->pitch * place->item_size;
@@ -146,12 +151,16 @@ static int fill_rows(void *context, struct sfx_rows rows)
             filler->initial ? sfx_les_sampler_open(les, les->initial[field], field, 0)
                             : sfx_les_sampler_open(les, les->sources[field], SOURCE_NOISE + field,
                                                    filler->time);
+        double largest = 0;
         for (int j = SFX_MAX(rows.begin, 0); j < SFX_MIN(rows.end, place->rows) && sampler.formula;
              j++) {
             for (int k = 0; k < les->domain.terrain.cells[2] && status == SFX_OK; k++)
-                status = fill_line(filler, &sampler, rows, field, j, k);
+                status = fill_line(filler, &sampler, rows, field, j, k, &largest);
         }
         sfx_les_sampler_close(&sampler);
+        pthread_mutex_lock(&filler->lock);
+        filler->largest[field] = fmax(filler->largest[field], largest);
+        pthread_mutex_unlock(&filler->lock);
     }
     return status;
 }
@@ -159,13 +168,25 @@ static int fill_rows(void *context, struct sfx_rows rows)
 int sfx_les_fill_initial(struct sfx_les *les)
 {
     return sfx_array_visit(&les->arrays[SFX_LES_PREDICTED], STARPU_W, fill_rows,
-                           &(struct filler){les, true, 0});
+                           &(struct filler){les, true, .lock = PTHREAD_MUTEX_INITIALIZER});
+}
+
+/* The inverse of the time in which a source moves a fluid at rest by a cell. */
+static double onset_rate(const struct sfx_les *les, int field, double source)
+{
+    const struct sfx_terrain *terrain = &les->domain.terrain;
+    if (field == SFX_LES_THETA)
+        return cbrt(les->physics.buoyancy * source / sfx_terrain_spacing(terrain, 2));
+    return terrain->cells[field] > 1 ? sqrt(source / sfx_terrain_spacing(terrain, field)) : 0;
 }
 
 int sfx_les_fill_sources(struct sfx_les *les, double time)
 {
     if (les->arrays[SFX_LES_SOURCE].shape.planes == 0)
         return SFX_OK;
-    return sfx_array_visit(&les->arrays[SFX_LES_SOURCE], STARPU_W, fill_rows,
-                           &(struct filler){les, false, time});
+    struct filler filler = {les, false, time, .lock = PTHREAD_MUTEX_INITIALIZER};
+    SFX_TRY(sfx_array_visit(&les->arrays[SFX_LES_SOURCE], STARPU_W, fill_rows, &filler));
+    for (int field = 0; field < les->physics.fields; field++)
+        les->drive.onset = fmax(les->drive.onset, onset_rate(les, field, filler.largest[field]));
+    return SFX_OK;
 }

@@ -61,7 +61,8 @@ static void submit_correct(struct sfx_les *les)
                                                {[SFX_LES_PREDICTED] = STARPU_R,
                                                 [SFX_LES_PRESSURE] = STARPU_RW,
                                                 [SFX_LES_STATE] = STARPU_RW,
-                                                [SFX_LES_FLUX] = STARPU_RW},
+                                                [SFX_LES_FLUX] = STARPU_RW,
+                                                [SFX_LES_SCRATCH] = STARPU_SCRATCH},
                                                .fills = les->halos[SFX_LES_PRESSURE],
                                                .publishes = les->halos[SFX_LES_STATE]});
 }
@@ -73,19 +74,25 @@ static double read_rate(struct sfx_les *les)
     return tagged;
 }
 
-static int update_formulas(struct sfx_les *les, double time)
+/* The step's length depends on the sources, and the walls' values on the step's length. */
+static int plan_step(struct sfx_les *les, double time, double limit, double *end)
 {
+    if (les->sources_vary) {
+        SFX_TRY(sfx_agree(sfx_les_fill_sources(les, time)));
+        sfx_les_heed_drive(les);
+    }
+    *end = sfx_les_choose_step(les, time, limit);
     if (les->walls_vary)
         SFX_TRY(sfx_agree(sfx_les_fill_walls(les, time, time + les->step.dt / 2)));
-    return les->sources_vary ? sfx_agree(sfx_les_fill_sources(les, time)) : SFX_OK;
+    return SFX_OK;
 }
 
 /* One fractional step: close, predict, solve for the pressure, correct. */
 static int submit_steps(struct sfx_solver *solver, struct sfx_clock *now, struct sfx_clock limit)
 {
     struct sfx_les *les = (struct sfx_les *)solver;
-    struct sfx_clock next = {now->step + 1, sfx_les_choose_step(les, now->time, limit.time)};
-    SFX_TRY(update_formulas(les, now->time));
+    struct sfx_clock next = {.step = now->step + 1};
+    SFX_TRY(plan_step(les, now->time, limit.time, &next.time));
     if (now->step == 0) /* the first projection left a potential there, not a pressure */
         sfx_array_submit_zero(&les->arrays[SFX_LES_PRESSURE]);
     sfx_les_submit_average(les, now->time, les->step.dt);
@@ -100,6 +107,8 @@ static int submit_steps(struct sfx_solver *solver, struct sfx_clock *now, struct
     SFX_TRY(sfx_les_check_rate(les, rate, *now));
     SFX_TRY(status);
     les->stepper.rate = sfx_les_untag_rate(rate);
+    if (les->walls_vary)
+        sfx_les_heed_drive(les);
     *now = next;
     return SFX_OK;
 }

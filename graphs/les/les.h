@@ -27,8 +27,13 @@ struct sfx_les_stepper {
     double longest; /* step so far */
 };
 
-/* Time averages by the trapezoidal rule. The sums reach to half the last step before the present.
- */
+/* Rates at which walls and forces would move a fluid at rest, whose own rate says nothing of it. */
+struct sfx_les_drive {
+    double steady; /* of moving walls and the sponge, which bears on stability */
+    double onset;  /* of forces and heating: the inverse of the time to move by a cell */
+};
+
+/* Time averages by the trapezoidal rule. The sums end half the last step before the present. */
 struct sfx_les_average {
     bool enabled;
     double from;
@@ -50,10 +55,10 @@ struct sfx_les {
 
     int order; /* of Adams-Bashforth */
     double cfl;
-    double fixed_step; /* 0 for an adaptive one */
-    double least_rate; /* from what drives the flow, for a fluid that is still at rest */
-    double wall_rate;  /* the part of that which bears on stability */
-    double duration;   /* of the run; infinite if it ends at a step */
+    double fixed_step;          /* 0 for an adaptive one */
+    double least_rate;          /* from the drive at the start, on any rank */
+    double duration;            /* of the run; infinite if it ends at a step */
+    struct sfx_les_drive drive; /* on this rank, by the formulas since it was last taken */
     struct sfx_les_stepper stepper;
     struct sfx_les_step step;
     struct sfx_les_average average;

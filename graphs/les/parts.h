@@ -52,6 +52,8 @@ int sfx_les_read_time(struct sfx_les *les);
 int sfx_les_first_rate(struct sfx_les *les, double tagged, struct sfx_clock now);
 int sfx_les_check_rate(const struct sfx_les *les, double tagged, struct sfx_clock now);
 double sfx_les_untag_rate(double tagged);
+/* Collective. Shortens the next step to suit the formulas that were just evaluated. */
+void sfx_les_heed_drive(struct sfx_les *les);
 /* Sets les->step, and returns the time at which it ends. */
 double sfx_les_choose_step(struct sfx_les *les, double time, double limit);
 

@@ -29,10 +29,24 @@ int sfx_les_read_time(struct sfx_les *les)
     les->fixed_step = sfx_has(settings, "time.step") ? sfx_number(settings, "time.step") : 0;
     les->physics.ringing = les->fixed_step > 0 ? 0 : 1.0 / 40;
     for (int axis = 0; axis < 2; axis++)
-        les->least_rate = fmax(les->least_rate, sqrt(fabs(les->physics.force[axis]) /
-                                                     sfx_terrain_spacing(terrain, axis)));
-    les->wall_rate = 2 * les->physics.sponge_rate;
+        les->drive.onset = fmax(les->drive.onset, sqrt(fabs(les->physics.force[axis]) /
+                                                       sfx_terrain_spacing(terrain, axis)));
+    les->drive.steady = 2 * les->physics.sponge_rate;
     return SFX_OK;
+}
+
+static struct sfx_les_drive take_drive(struct sfx_les *les)
+{
+    double rates[2] = {les->drive.steady, les->drive.onset};
+    MPI_Allreduce(MPI_IN_PLACE, rates, 2, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    les->drive = (struct sfx_les_drive){0};
+    return (struct sfx_les_drive){rates[0], rates[1]};
+}
+
+void sfx_les_heed_drive(struct sfx_les *les)
+{
+    struct sfx_les_drive drive = take_drive(les);
+    les->stepper.rate = fmax(les->stepper.rate, fmax(drive.steady, drive.onset));
 }
 
 static uint64_t bits_of(double tagged)
@@ -83,10 +97,9 @@ int sfx_les_check_rate(const struct sfx_les *les, double tagged, struct sfx_cloc
 
 int sfx_les_first_rate(struct sfx_les *les, double tagged, struct sfx_clock now)
 {
-    double drives[2] = {les->wall_rate, les->least_rate};
-    MPI_Allreduce(MPI_IN_PLACE, drives, 2, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-    les->least_rate = fmax(drives[0], drives[1]);
-    double rate = fmax(sfx_les_untag_rate(tagged), drives[0]);
+    struct sfx_les_drive drive = take_drive(les);
+    les->least_rate = fmax(drive.steady, drive.onset);
+    double rate = fmax(sfx_les_untag_rate(tagged), drive.steady);
     if (rate * les->fixed_step > (now.step == 0 ? unstable_product : diverged_product))
         return sfx_refuse(
             les->settings, "time.step",

@@ -21,20 +21,34 @@ static struct filler open_filler(struct sfx_les *les, int side, int field, doubl
                                                 WALL_NOISE + 4 * side + field, time)};
 }
 
-static void note_driving(const struct filler *filler, double value)
+/* How soon the fluid beside a heated wall rises by a cell. A cell's own rate covers the rest: the
+ * overturning above a ground that is held warm. */
+static double heating_rate(const struct filler *filler, int level, double value)
 {
-    struct sfx_les *les = filler->les;
+    const struct sfx_les *les = filler->les;
     const struct sfx_terrain *terrain = &les->domain.terrain;
+    enum sfx_les_heating heating = les->walls[filler->side].heating;
     double thinnest = terrain->faces[1];
-    if (filler->field < SFX_LES_W && terrain->cells[filler->field] > 1)
-        les->wall_rate =
-            fmax(les->wall_rate, fabs(value) / sfx_terrain_spacing(terrain, filler->field));
-    else if (filler->field == SFX_LES_W && filler->side < SFX_SIDES)
-        les->wall_rate = fmax(les->wall_rate, fabs(value) / sfx_terrain_spacing(terrain, 2));
-    else if (filler->field == SFX_LES_THETA &&
-             les->walls[filler->side].heating == SFX_LES_HEAT_FLUX)
-        les->least_rate = fmax(les->least_rate,
-                               cbrt(fabs(les->physics.buoyancy * value) / (thinnest * thinnest)));
+    if (heating == SFX_LES_HEAT_FLUX)
+        return cbrt(fabs(les->physics.buoyancy * value) / (thinnest * thinnest));
+    if (heating != SFX_LES_WALL_THETA || filler->side >= SFX_SIDES)
+        return 0;
+    double share = sfx_terrain_centre(terrain, level) / terrain->size[2];
+    int point = SFX_LES_THETA * SFX_LES_BASE_POINTS + (int)(share * (SFX_LES_BASE_POINTS - 1));
+    double excess = value - les->base_table[point];
+    return sqrt(fabs(les->physics.buoyancy * excess) / sfx_terrain_spacing(terrain, 2));
+}
+
+static void note_drive(const struct filler *filler, int level, double value)
+{
+    struct sfx_les_drive *drive = &filler->les->drive;
+    const struct sfx_terrain *terrain = &filler->les->domain.terrain;
+    if (filler->field == SFX_LES_THETA)
+        drive->onset = fmax(drive->onset, heating_rate(filler, level, value));
+    else if (filler->field == SFX_LES_W ? filler->side < SFX_SIDES
+                                        : terrain->cells[filler->field] > 1)
+        drive->steady =
+            fmax(drive->steady, fabs(value) / sfx_terrain_spacing(terrain, filler->field));
 }
 
 static int wall_value(const struct filler *filler, double i, double j, double k, double *value)
@@ -43,8 +57,8 @@ static int wall_value(const struct filler *filler, double i, double j, double k,
     if (filler->field == SFX_LES_THETA &&
         filler->les->walls[filler->side].heating == SFX_LES_WALL_THETA)
         *value -= filler->les->physics.reference_theta;
-    if (filler->sampler.time == 0)
-        note_driving(filler, *value);
+    if (filler->sampler.formula)
+        note_drive(filler, (int)k, *value);
     return SFX_OK;
 }
 
