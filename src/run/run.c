@@ -162,15 +162,18 @@ int sfx_run(const struct sfx_options *options)
     return status;
 }
 
-/* Formulas are checked by evaluating them everywhere, unless that would take long. */
+/* Formulas are checked by evaluating them everywhere, unless that would take long, or more
+ * memory than is polite on a login node. */
 int sfx_check(const struct sfx_options *options)
 {
     const double most_evaluated = 3e7;
+    const double most_bytes = 512 << 20;
     struct sfx_plan plan = {0};
     int status = sfx_plan_make(options, &plan);
     if (status == SFX_OK)
         sfx_plan_print(&plan);
-    bool started = status == SFX_OK && plan.solver->unknowns <= most_evaluated;
+    bool started =
+        status == SFX_OK && plan.solver->unknowns <= most_evaluated && plan.bytes <= most_bytes;
     if (started) {
         plan.layout.cuda_workers = 0;
         plan.layout.cpu_workers = 1;

@@ -1,6 +1,7 @@
 #include "src/run/summary.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -121,6 +122,7 @@ int sfx_summary_write(const struct sfx_plan *plan, const struct sfx_outcome *out
     return sfx_agree(status);
 }
 
+/* A figure that does not apply to this run is left out. */
 static void print_figures(const struct sfx_outcome *outcome)
 {
     for (int i = 0; i < outcome->diagnostics.count; i++) {
@@ -129,7 +131,7 @@ static void print_figures(const struct sfx_outcome *outcome)
             sfx_say("  %-26s %s\n", item->name, item->text);
         else if (item->is_flag)
             sfx_say("  %-26s %s\n", item->name, item->value != 0 ? "yes" : "no");
-        else
+        else if (!isnan(item->value))
             sfx_say("  %-26s %.5g%s%s\n", item->name, item->value, *item->unit ? " " : "",
                     item->unit);
     }
@@ -148,9 +150,14 @@ static void print_figures(const struct sfx_outcome *outcome)
 void sfx_summary_print(const struct sfx_plan *plan, const struct sfx_outcome *outcome,
                        const char *folder)
 {
-    sfx_say("%-10s step %lld after %s, at %s updates/s\n", outcome->reason ? "stopped" : "finished",
-            (long long)outcome->last.step, sfx_seconds_text(outcome->wall_seconds).text,
-            sfx_count_text(updates_per_second(plan, outcome)).text);
+    sfx_say("%-10s step %lld", outcome->reason ? "stopped" : "finished",
+            (long long)outcome->last.step);
+    if (outcome->last.time != (double)outcome->last.step)
+        sfx_say(" (t = %g %s)", outcome->last.time, plan->solver->time.name);
+    sfx_say(" after %s", sfx_seconds_text(outcome->wall_seconds).text);
+    if (outcome->last.step > outcome->first.step)
+        sfx_say(", at %s updates/s", sfx_count_text(updates_per_second(plan, outcome)).text);
+    sfx_say("\n");
     if (outcome->reason)
         sfx_say("note       %s stopped the run; go on with -o %s --restart\n", outcome->reason,
                 folder);

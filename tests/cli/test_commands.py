@@ -20,6 +20,18 @@ def test_check_describes_the_run_and_writes_nothing(starflux):
     assert not list(starflux.home.iterdir())
 
 
+def test_check_allocates_no_large_case(starflux):
+    arguments = starflux.case_arguments(CASES / "convection.yaml", {"mesh.cells": [160] * 3})
+    assert "too large to try" in starflux("check", *arguments).stdout
+
+
+@pytest.mark.parametrize("steps", [0, 3])
+def test_the_closing_lines_give_the_time_and_no_nan(starflux, steps):
+    text = starflux.run(CASES / "lid-driven-cavity.yaml", keys=SHORT | {"time.steps": steps}).stdout
+    assert not re.search(r"\bnan\b", text)
+    assert ("(t = " in text) == ("updates/s" in text) == (steps > 0)
+
+
 def test_info_counts_ranks(starflux):
     assert re.findall(r"^ranks +(\d+)", starflux("info").stdout, re.MULTILINE) == ["1"]
     assert re.findall(r"^ranks +(\d+)", starflux("info", ranks=3).stdout, re.MULTILINE) == ["3"]
