@@ -108,6 +108,8 @@ int sfx_les_configure(struct sfx_settings *settings, struct sfx_clock end,
     SFX_TRY(sfx_les_read_time(les));
     describe(les, end);
     sfx_les_describe_results(les);
+    if (les->average.enabled && les->average.from > end.time)
+        les->solver.warning = "output.average.from is beyond time.end, so the averages stay empty";
     return SFX_OK;
 }
 

@@ -17,6 +17,8 @@ static const double unstable_product = 1;
 static const double diverged_product = 3;
 /* An adaptive step this much shorter than the longest so far is chasing a singularity. */
 static const double collapsed_share = 1e-5;
+/* In 1/s. No flow has such a rate, and single precision is about to overflow. */
+static const double absurd_rate = 1e14;
 
 int sfx_les_read_time(struct sfx_les *les)
 {
@@ -85,7 +87,7 @@ int sfx_les_check_rate(const struct sfx_les *les, double tagged, struct sfx_cloc
     double rate = sfx_les_untag_rate(tagged);
     bool lost = les->fixed_step > 0 ? rate * les->fixed_step > diverged_product
                                     : rate * les->stepper.longest * collapsed_share > les->cfl;
-    if (!lost && rate < 1e14)
+    if (!lost && rate < absurd_rate)
         return SFX_OK;
     struct place place = place_of(&les->domain.terrain, tagged);
     return sfx_fail(
@@ -100,6 +102,13 @@ int sfx_les_first_rate(struct sfx_les *les, double tagged, struct sfx_clock now)
     struct sfx_les_drive drive = take_drive(les);
     les->least_rate = fmax(drive.steady, drive.onset);
     double rate = fmax(sfx_les_untag_rate(tagged), drive.steady);
+    if (now.step == 0 && !(rate < absurd_rate)) {
+        struct place place = place_of(&les->domain.terrain, tagged);
+        return sfx_refuse(les->settings, "initial",
+                          "no step is short enough near x = %g, y = %g, z = %g; check the "
+                          "velocities, physics.viscosity and mesh.size",
+                          place.x, place.y, place.z);
+    }
     if (rate * les->fixed_step > (now.step == 0 ? unstable_product : diverged_product))
         return sfx_refuse(
             les->settings, "time.step",

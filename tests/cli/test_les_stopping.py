@@ -39,6 +39,8 @@ RIDGE = "25 * (1 + sin(2*pi*x/Lx))"
         ({"physics.sponge": {"from": 100, "rate": 1}}, ["physics.sponge.from", "top"]),
         ({"physics.sponge": {"from": 50}}, ["physics.sponge", "rate"]),
         ({"initial.theta": "log(z - 50)"}, ["initial.theta"]),
+        ({"initial.u": 1e200}, ["initial", "no step is short enough"]),
+        ({"physics.viscosity": 1e30}, ["no step is short enough", "physics.viscosity"]),
         ({"time.step": 5}, ["time.step", "stability", "at most"]),
         ({"time.step": 0.5, "physics.viscosity": 100}, ["time.step", "stability"]),
         ({"time.step": 60, "initial": {"theta": "300 + 0.03*z"}}, ["time.step", "stability"]),
@@ -76,6 +78,11 @@ def test_a_diverging_run_says_where_and_keeps_its_last_good_checkpoint(starflux,
     resumed = starflux.run(CASE, "--restart", keys=keys, folder=result.folder)
     assert resumed.summary["time"] == 6
     assert float(resumed.series.largest_speed.sel(time=2, method="nearest")) < 20
+
+
+def test_averages_that_never_begin_are_warned_of(starflux):
+    keys = {"time": {"end": 1}, "output.average.from": 2}
+    assert "output.average.from is beyond" in starflux.run(CASE, keys=keys).stderr
 
 
 def test_a_restart_keeps_the_averages(starflux):
