@@ -139,6 +139,7 @@ SFX_CPU_STAGE(sfx_fft_slab)
     const struct slab slab = slab_of(buffers, arguments);
     const int group = SFX_FFT_SLAB_GROUP;
     /* These zeros stand for the levels beyond both ends. */
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): the task always has scratch
     memset(slab.carried, 0, slab.plane * sizeof(real));
     memset(slab.shares, 0, slab.plane / 2 * sizeof(real));
     for (int first = 0; first < slab.levels; first += group)

@@ -69,6 +69,7 @@ static void restore_line(const struct tile *tile, ptrdiff_t line, real *modes)
     real *target = tile->mirrored ? tile->mirrored : cells;
     SFX_FFTW(execute_dft_c2r)(tile->task->fftw->backward_x, (void *)modes, target);
     if (tile->mirrored)
+        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): the task always has an output
         memcpy(cells, tile->mirrored, tile->task->tile.columns * sizeof(real));
 }
 

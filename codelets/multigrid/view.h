@@ -72,6 +72,7 @@ SFX_INLINE real sfx_mg_between_rows(const struct sfx_mg_view *v, struct sfx_mg_b
                                     ptrdiff_t i, int k)
 {
     const real *coarse = v->from.origin + (ptrdiff_t)k * v->coarse_pitch + i;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a prolongation always has a source
     return sfx_mg_blend(coarse[(ptrdiff_t)y.before * v->from.row],
                         coarse[(ptrdiff_t)y.after * v->from.row], y.weight);
 }

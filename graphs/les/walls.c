@@ -127,7 +127,7 @@ static int fill_tile(struct sfx_les *les, int tile, double time, double mid_step
                 open_filler(les, side, field, side < SFX_SIDES ? time : mid_step);
             if (side >= SFX_SIDES)
                 status = fill_end(&filler, &values->tiles[tile], cells);
-            else if (mesh.walls[side] && field < les->physics.fields)
+            else if (offsets && mesh.walls[side] && field < les->physics.fields)
                 status = fill_side(&filler, &mesh, offsets);
             sfx_les_sampler_close(&filler.sampler);
         }

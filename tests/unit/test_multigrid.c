@@ -14,6 +14,7 @@
 #include "codelets/les/poisson.h"
 #include "tests/unit/domain_fixture.h"
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order suits the tables below
 struct problem {
     int cells[3];
     double size[3];
