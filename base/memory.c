@@ -23,14 +23,19 @@ void *sfx_resize(void *items, size_t count, size_t size)
     return checked(reallocarray(items, SFX_MAX(count, 1), size), count, size);
 }
 
-char *sfx_format(const char *format, ...)
+char *sfx_format_list(const char *format, va_list arguments)
 {
     char *text = NULL;
+    if (vasprintf(&text, format, arguments) < 0)
+        sfx_fatal("out of memory");
+    return text;
+}
+
+char *sfx_format(const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = sfx_format_list(format, arguments);
     va_end(arguments);
-    if (length < 0)
-        sfx_fatal("out of memory");
     return text;
 }

@@ -2,6 +2,7 @@
 #ifndef SFX_BASE_MEMORY_H
 #define SFX_BASE_MEMORY_H
 
+#include <stdarg.h>
 #include <stddef.h>
 
 #include "base/portable.h"
@@ -14,5 +15,6 @@ void *sfx_resize(void *items, size_t count, size_t size) __attribute__((returns_
 
 /* A new string, as printf would print it. */
 char *sfx_format(const char *format, ...) SFX_PRINTF(1, 2) __attribute__((returns_nonnull));
+char *sfx_format_list(const char *format, va_list arguments) __attribute__((returns_nonnull));
 
 #endif

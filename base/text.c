@@ -148,13 +148,10 @@ void sfx_names_free(struct sfx_names *names)
 
 void sfx_append(char **text, const char *format, ...)
 {
-    char *tail = NULL;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&tail, format, arguments);
+    char *tail = sfx_format_list(format, arguments);
     va_end(arguments);
-    if (length < 0)
-        sfx_fatal("out of memory");
     char *whole = sfx_format("%s%s", *text ? *text : "", tail);
     free(tail);
     free(*text);

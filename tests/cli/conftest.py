@@ -139,6 +139,12 @@ def shared_case(name):
     return path
 
 
+def read_vtk(reader, path):
+    reader.SetFileName(str(path))
+    reader.Update()
+    return reader.GetOutput()
+
+
 def contents(folder):
     """Every file under a folder, to show that nothing changed."""
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}

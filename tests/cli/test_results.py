@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import xarray
 import yaml
-from conftest import contents
+from conftest import contents, read_vtk
 from PIL import Image
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOXML import vtkXMLPolyDataReader, vtkXMLRectilinearGridReader
@@ -24,12 +24,6 @@ CASE = {
 @pytest.fixture(scope="module")
 def result(module_starflux):
     return module_starflux.run(CASE)
-
-
-def read_vtk(reader, path):
-    reader.SetFileName(str(path))
-    reader.Update()
-    return reader.GetOutput()
 
 
 def test_the_summary(result):
