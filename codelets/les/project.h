@@ -175,10 +175,15 @@ SFX_INLINE real sfx_level_push(const struct sfx_les_view *v, bool terrain, int a
     return push;
 }
 
+/* A cell's velocity, and the fluxes through the faces before it. */
+struct sfx_corrected {
+    real velocity[3], flux[3];
+};
+
 /* `weights` are those of the faces below and above in the cell's acceleration. */
-SFX_INLINE void sfx_correct_cell(const struct sfx_les_view *v, bool terrain, bool inner,
-                                 const struct sfx_layer *layer, const real *weights, ptrdiff_t i,
-                                 int j)
+SFX_INLINE struct sfx_corrected sfx_correct_cell(const struct sfx_les_view *v, bool terrain,
+                                                 bool inner, const struct sfx_layer *layer,
+                                                 const real *weights, ptrdiff_t i, int j)
 {
     const int k = layer->k;
     const int row = v->arrays[SFX_LES_PRESSURE].row;
@@ -191,25 +196,19 @@ SFX_INLINE void sfx_correct_cell(const struct sfx_les_view *v, bool terrain, boo
     for (int above = 0; above < 2; above++)
         lift += weights[above] *
                 sfx_face_lift(v, terrain, inner, column, layer, above, along_level, i, j);
-    real velocity[3];
+    struct sfx_corrected cell;
     SFX_UNROLL
     for (int axis = 0; axis < 3; axis++) {
         real push = axis == SFX_LES_W ? lift : along_level[axis % 2];
         if (terrain && axis != SFX_LES_W)
             push -= column.slope[axis % 2] * layer->decay * lift;
-        velocity[axis] = *sfx_cell(v, SFX_LES_PREDICTED, axis, i, j, k) + v->dt * push;
+        cell.velocity[axis] = *sfx_cell(v, SFX_LES_PREDICTED, axis, i, j, k) + v->dt * push;
     }
-    const real fluxes[3] = {sfx_corrected_side_flux(v, terrain, 0, layer, i, j),
-                            sfx_corrected_side_flux(v, terrain, 1, layer, i, j),
-                            sfx_predicted_level_flux(v, terrain, column, layer, 0, i, j) -
-                                v->dt *
-                                    sfx_level_gradient(&v->g, terrain, column, layer, 0, p, row)};
-    /* Stores come last, so that no load is repeated for fear of them. */
-    SFX_UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        *sfx_cell(v, SFX_LES_FLUX, axis, i, j, k) = fluxes[axis];
-        *sfx_cell(v, SFX_LES_STATE, axis, i, j, k) = velocity[axis];
-    }
+    cell.flux[0] = sfx_corrected_side_flux(v, terrain, 0, layer, i, j);
+    cell.flux[1] = sfx_corrected_side_flux(v, terrain, 1, layer, i, j);
+    cell.flux[2] = sfx_predicted_level_flux(v, terrain, column, layer, 0, i, j) -
+                   v->dt * sfx_level_gradient(&v->g, terrain, column, layer, 0, p, row);
+    return cell;
 }
 
 SFX_INLINE real sfx_face_weight(const struct sfx_geometry *g, const struct sfx_layer *layer,

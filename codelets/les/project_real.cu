@@ -83,10 +83,14 @@ static __global__ void __launch_bounds__(SFX_BLOCK, Terrain ? 2 : 3)
         const real weights[2] = {sfx_face_weight(&v.g, &layer, 0),
                                  sfx_face_weight(&v.g, &layer, 1)};
         real theta = *sfx_cell(&v, SFX_LES_PREDICTED, v.fields - 1, i, j, k);
-        if (layer.up && layer.down)
-            sfx_correct_cell(&v, Terrain, true, &layer, weights, i, j);
-        else
-            sfx_correct_cell(&v, Terrain, false, &layer, weights, i, j);
+        const sfx_corrected cell =
+            layer.up && layer.down ? sfx_correct_cell(&v, Terrain, true, &layer, weights, i, j)
+                                   : sfx_correct_cell(&v, Terrain, false, &layer, weights, i, j);
+        SFX_UNROLL
+        for (int axis = 0; axis < 3; axis++) {
+            *sfx_cell(&v, SFX_LES_STATE, axis, i, j, k) = cell.velocity[axis];
+            *sfx_cell(&v, SFX_LES_FLUX, axis, i, j, k) = cell.flux[axis];
+        }
         if (v.fields > SFX_LES_THETA)
             *sfx_cell(&v, SFX_LES_STATE, SFX_LES_THETA, i, j, k) = theta;
         SFX_UNROLL

@@ -1,5 +1,29 @@
 #include "codelets/les/prefetch.h"
 #include "codelets/les/project.h"
+#include "codelets/stream.h"
+
+/* A line of results is made in the scratch and then streamed out, unless the grid fits the cache.
+ */
+struct outlet {
+    real *made, *home;
+};
+
+static bool outgrows_cache(const struct sfx_les_mesh *mesh)
+{
+    return (double)mesh->cells[0] * mesh->cells[1] * mesh->levels > 2e5;
+}
+
+SFX_INLINE struct outlet outlet_to(const struct sfx_les_view *v, bool streams, int slot, real *home)
+{
+    return (struct outlet){streams ? (real *)v->scratch + (ptrdiff_t)slot * v->g.pitch : home,
+                           home};
+}
+
+SFX_INLINE void let_out(const struct sfx_les_view *v, struct outlet outlet)
+{
+    if (outlet.made != outlet.home)
+        sfx_stream(outlet.home, outlet.made, v->g.columns * sizeof(real));
+}
 
 static void fill_predicted(const struct sfx_les_arguments *a, void *buffers[])
 {
@@ -16,28 +40,24 @@ SFX_INLINE void prefetch_predicted(const struct sfx_les_view *v, ptrdiff_t i, in
     sfx_prefetch_cell(v, SFX_LES_PREDICTED, SFX_LES_BUOYANCY, i, j, k + 3);
 }
 
-SFX_INLINE void find_divergence(struct sfx_les_view v, bool terrain)
-{
-    for (int j = 0; j < v.g.rows; j++) {
-        for (int k = 0; k < v.g.levels; k++) {
-            const struct sfx_layer layer = sfx_layer_at(&v.g, k);
-            real *right_side = sfx_cell(&v, SFX_LES_EDDY, 0, 0, j, k);
-            SFX_SWEEP(
-                i, v.g.columns,
-                {
-                    prefetch_predicted(&v, i, j, k);
-                    sfx_prefetch_cell(&v, SFX_LES_EDDY, 0, i, j, k + 2);
-                },
-                right_side[i] = sfx_right_side_at(&v, terrain, &layer, i, j).value);
-        }
-    }
-}
-
 /* Only flat ground has a direct solve. */
 SFX_CPU_STAGE(sfx_les_divergence)
 {
-    fill_predicted(arguments, buffers);
-    find_divergence(sfx_les_view_of(arguments, buffers), false);
+    const struct sfx_les_arguments *a = arguments;
+    const struct sfx_les_view v = sfx_les_view_of(a, buffers);
+    const bool streams = outgrows_cache(&a->mesh);
+    fill_predicted(a, buffers);
+    for (int j = 0; j < v.g.rows; j++) {
+        for (int k = 0; k < v.g.levels; k++) {
+            const struct sfx_layer layer = sfx_layer_at(&v.g, k);
+            const struct outlet right_side =
+                outlet_to(&v, streams, 0, sfx_cell(&v, SFX_LES_EDDY, 0, 0, j, k));
+            SFX_SWEEP(i, v.g.columns, prefetch_predicted(&v, i, j, k),
+                      right_side.made[i] = sfx_right_side_at(&v, false, &layer, i, j).value);
+            let_out(&v, right_side);
+        }
+    }
+    sfx_stream_end();
 }
 
 SFX_INLINE void prefetch_begin(const struct sfx_les_view *v,
@@ -78,33 +98,37 @@ SFX_INLINE void prefetch_correction(const struct sfx_les_view *v, ptrdiff_t i, i
     sfx_prefetch_cell(v, SFX_LES_PREDICTED, SFX_LES_V, i, j - 1, k + 1);
     sfx_prefetch_cell(v, SFX_LES_PREDICTED, SFX_LES_BUOYANCY, i, j, k + 2);
     SFX_UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        sfx_prefetch_cell(v, SFX_LES_PREDICTED, axis, i, j, k + 1);
-        sfx_prefetch_cell(v, SFX_LES_STATE, axis, i, j, k + 1);
-        sfx_prefetch_cell(v, SFX_LES_FLUX, axis, i, j, k + 1);
-    }
+    for (int field = 0; field <= SFX_LES_THETA; field++)
+        sfx_prefetch_cell(v, SFX_LES_PREDICTED, field, i, j, k + 1);
 }
 
-SFX_INLINE void copy_theta(const struct sfx_les_view *v, int j, int k)
-{
-    real *to = sfx_cell(v, SFX_LES_STATE, SFX_LES_THETA, 0, j, k);
-    const real *from = sfx_cell(v, SFX_LES_PREDICTED, SFX_LES_THETA, 0, j, k);
-    const int ahead = 2 * v->g.pitch;
-    SFX_SWEEP(
-        i, v->g.columns,
-        {
-            __builtin_prefetch(to + ahead + i);
-            __builtin_prefetch(from + ahead + i);
-        },
-        to[i] = from[i]);
-}
-
-SFX_INLINE void correct_line(const struct sfx_les_view *v, bool terrain, bool inner,
+SFX_INLINE void correct_line(const struct sfx_les_view *v, bool terrain, bool inner, bool streams,
                              const struct sfx_layer *layer, int j)
 {
     const real weights[2] = {sfx_face_weight(&v->g, layer, 0), sfx_face_weight(&v->g, layer, 1)};
-    SFX_SWEEP(i, v->g.columns, prefetch_correction(v, i, j, layer->k),
-              sfx_correct_cell(v, terrain, inner, layer, weights, i, j));
+    struct outlet velocity[3];
+    struct outlet flux[3];
+    SFX_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        velocity[axis] =
+            outlet_to(v, streams, axis, sfx_cell(v, SFX_LES_STATE, axis, 0, j, layer->k));
+        flux[axis] =
+            outlet_to(v, streams, 3 + axis, sfx_cell(v, SFX_LES_FLUX, axis, 0, j, layer->k));
+    }
+    SFX_SWEEP(i, v->g.columns, prefetch_correction(v, i, j, layer->k), {
+        const struct sfx_corrected cell = sfx_correct_cell(v, terrain, inner, layer, weights, i, j);
+        velocity[0].made[i] = cell.velocity[0];
+        velocity[1].made[i] = cell.velocity[1];
+        velocity[2].made[i] = cell.velocity[2];
+        flux[0].made[i] = cell.flux[0];
+        flux[1].made[i] = cell.flux[1];
+        flux[2].made[i] = cell.flux[2];
+    });
+    SFX_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        let_out(v, velocity[axis]);
+        let_out(v, flux[axis]);
+    }
 }
 
 SFX_INLINE void correct_borders(const struct sfx_les_view *v, const bool *walls, bool terrain,
@@ -118,20 +142,28 @@ SFX_INLINE void correct_borders(const struct sfx_les_view *v, const bool *walls,
         sfx_correct_border(v, terrain, walls[SFX_YMAX], SFX_YMAX, layer, i, j);
 }
 
-SFX_INLINE void correct(struct sfx_les_view v, const bool *walls, bool terrain)
+SFX_INLINE void correct(struct sfx_les_view v, const struct sfx_les_mesh *mesh, bool terrain)
 {
+    const bool streams = outgrows_cache(mesh);
     for (int j = 0; j < v.g.rows; j++) {
         for (int k = 0; k < v.g.levels; k++) {
             const struct sfx_layer layer = sfx_layer_at(&v.g, k);
             if (layer.up && layer.down)
-                correct_line(&v, terrain, true, &layer, j);
+                correct_line(&v, terrain, true, streams, &layer, j);
             else
-                correct_line(&v, terrain, false, &layer, j);
-            correct_borders(&v, walls, terrain, &layer, j);
-            if (v.fields > SFX_LES_THETA)
-                copy_theta(&v, j, k);
+                correct_line(&v, terrain, false, streams, &layer, j);
+            correct_borders(&v, mesh->walls, terrain, &layer, j);
+            if (v.fields <= SFX_LES_THETA)
+                continue;
+            const struct outlet theta = {sfx_cell(&v, SFX_LES_PREDICTED, SFX_LES_THETA, 0, j, k),
+                                         sfx_cell(&v, SFX_LES_STATE, SFX_LES_THETA, 0, j, k)};
+            if (streams)
+                let_out(&v, theta);
+            else
+                memcpy(theta.home, theta.made, v.g.columns * sizeof(real));
         }
     }
+    sfx_stream_end();
 }
 
 SFX_CPU_STAGE(sfx_les_correct)
@@ -139,6 +171,6 @@ SFX_CPU_STAGE(sfx_les_correct)
     const struct sfx_les_arguments *a = arguments;
     const struct sfx_les_view v = sfx_les_view_of(a, buffers);
     sfx_les_fill(sfx_fill_ghosts_cpu, a, buffers, SFX_LES_PRESSURE, &(struct sfx_mirror){0});
-    a->mesh.terrain ? correct(v, a->mesh.walls, true) : correct(v, a->mesh.walls, false);
+    a->mesh.terrain ? correct(v, &a->mesh, true) : correct(v, &a->mesh, false);
     sfx_copy_cpu(sfx_les_published(a, buffers, SFX_LES_STATE));
 }
