@@ -149,11 +149,12 @@ void sfx_les_pressure_destroy(struct sfx_les *les)
 
 void sfx_les_submit_divergence(struct sfx_les *les)
 {
-    sfx_les_submit(
-        les, &(struct sfx_les_task){&sfx_les_divergence_codelet,
-                                    3,
-                                    {[SFX_LES_PREDICTED] = STARPU_RW, [SFX_LES_EDDY] = STARPU_RW},
-                                    .fills = les->halos[SFX_LES_PREDICTED]});
+    sfx_les_submit(les, &(struct sfx_les_task){&sfx_les_divergence_codelet,
+                                               3,
+                                               {[SFX_LES_PREDICTED] = STARPU_RW,
+                                                [SFX_LES_EDDY] = STARPU_RW,
+                                                [SFX_LES_SCRATCH] = STARPU_SCRATCH},
+                                               .fills = les->halos[SFX_LES_PREDICTED]});
 }
 
 int sfx_les_submit_pressure(struct sfx_les *les, struct sfx_clock now)
