@@ -7,7 +7,7 @@
 #include "graphs/les/parts.h"
 #include "graphs/runtime/ranks.h"
 
-static const double cell_step_seconds = 40e-9; /* on a core */
+static const double cell_step_seconds = 60e-9; /* on a core */
 
 static int read_sponge(struct sfx_les *les)
 {
@@ -116,7 +116,7 @@ int sfx_les_configure(struct sfx_settings *settings, struct sfx_clock end,
 /* Every stage waits for its neighbours and the solve for all, so spare tiles balance nothing. */
 static void cut_tiles(struct sfx_les *les, const struct sfx_layout *layout)
 {
-    const int stages = 8;
+    const int stages = 4;               /* that take a noticeable share of a step */
     const double most_tile_cells = 3e8; /* GPU kernels index a tile's five fields in 32 bits */
     const struct sfx_terrain *terrain = &les->domain.terrain;
     struct sfx_tiling *tiling = &les->solver.tiling;

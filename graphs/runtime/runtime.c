@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/error.h"
@@ -13,6 +14,7 @@
 #include "graphs/runtime/models.h"
 #include "graphs/runtime/ranks.h"
 #include "graphs/runtime/submit.h"
+#include "graphs/runtime/timing.h"
 
 enum {
     CACHE_LINE = 64 /* bytes */
@@ -87,19 +89,28 @@ static bool should_pin(const struct sfx_layout *layout)
     return layout->machine.exclusive && fills_share && getenv("STARPU_WORKERS_NOBIND");
 }
 
-/* Idle workers spin, and the submitting, writing and MPI threads share their cores. StarPU also
- * calls this between tasks, where a yield would hand a whole time slice to any other busy program.
- */
-static unsigned yield_core(void *unused)
+/* StarPU's idle workers spin, on cores that the submitting, writing and MPI threads need too, and
+ * steal each task of a chain from the core that holds its data. So one that is idle soon yields,
+ * and later sleeps for a small share of the time that it has been idle. Beside a GPU, all keep
+ * polling. StarPU also calls this between tasks, where a yield would hand a time slice to any busy
+ * program. */
+static unsigned rest_if_idle(void *unused)
 {
-    const double patience = 10e-6;
-    static _Thread_local double last_call, idle_since;
-    double now = sfx_wall_seconds();
+    const double yield_after = 10e-6;
+    const double sleep_after = 400e-6;
+    const double longest_sleep = 1e-3;
+    static _Thread_local double idle_since;
+    static _Thread_local int64_t tasks_then = -1;
     (void)unused;
-    if (now - last_call > patience)
-        idle_since = now;
-    last_call = now;
-    if (now - idle_since > patience)
+    int worker = starpu_worker_get_id();
+    int64_t tasks = worker < 0 ? 0 : sfx_tasks_run_by(worker);
+    if (tasks != tasks_then)
+        idle_since = sfx_wall_seconds();
+    tasks_then = tasks;
+    double idle = sfx_wall_seconds() - idle_since;
+    if (idle > sleep_after && worker >= 0 && running->cuda_workers == 0)
+        usleep((useconds_t)(1e6 * SFX_MIN(idle / 16, longest_sleep)));
+    else if (idle > yield_after)
         sched_yield();
     return 1;
 }
@@ -145,7 +156,7 @@ int sfx_runtime_start(const struct sfx_layout *layout)
     running = layout;
     SFX_TRY(sfx_agree(start_starpu(layout)));
     starpu_malloc_set_align(CACHE_LINE);
-    starpu_progression_hook_register(yield_core, NULL);
+    starpu_progression_hook_register(rest_if_idle, NULL);
     if (should_pin(layout))
         starpu_execute_on_each_worker(pin_worker, NULL, STARPU_CPU | STARPU_CUDA);
     if (sfx_rank_count() > 1) {

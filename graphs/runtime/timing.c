@@ -73,6 +73,11 @@ void sfx_timing_attach(struct starpu_task *task)
     task->epilogue_callback_arg = task->cl;
 }
 
+int64_t sfx_tasks_run_by(int worker)
+{
+    return ledgers[worker].tasks;
+}
+
 int64_t sfx_tasks_run(enum starpu_worker_archtype kind)
 {
     int64_t tasks = 0;

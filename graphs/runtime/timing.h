@@ -10,6 +10,7 @@ void sfx_timing_attach(struct starpu_task *task);
 
 /* The tasks that this rank's workers of one kind have run, timed or not. */
 int64_t sfx_tasks_run(enum starpu_worker_archtype kind);
+int64_t sfx_tasks_run_by(int worker);
 
 /* Whether the tasks that end from now on are timed; at first they are not. */
 void sfx_timing_enable(bool enabled);
