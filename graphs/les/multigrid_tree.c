@@ -53,7 +53,7 @@ static struct sfx_tile place_of(const struct sfx_array *array, struct rectangle 
     struct sfx_tile end = sfx_array_tile(tiling, &array->shape, last);
     place.columns = end.x0 + end.columns - place.x0;
     place.rows = end.y0 + end.rows - place.y0;
-    place.pitch = SFX_ROUND_UP(place.lead + place.columns + place.ghost_x, array->shape.alignment);
+    place.pitch = sfx_array_pitch(&array->shape, place.columns);
     return place;
 }
 

@@ -13,6 +13,13 @@ static int item_start(const struct sfx_tiling_axis *axis, int index, int cells_p
     return index == axis->tiles ? items : sfx_tiling_start(axis, index) / cells_per_item;
 }
 
+/* The ghosts after a line may lie in the lead of the next. */
+int sfx_array_pitch(const struct sfx_array_shape *shape, int columns)
+{
+    int alignment = SFX_MAX(shape->alignment, 1);
+    return SFX_ROUND_UP(SFX_MAX(shape->lead, 2 * shape->ghost_x) + columns, alignment);
+}
+
 struct sfx_tile sfx_array_tile(const struct sfx_tiling *tiling, const struct sfx_array_shape *shape,
                                int number)
 {
@@ -31,9 +38,7 @@ struct sfx_tile sfx_array_tile(const struct sfx_tiling *tiling, const struct sfx
     };
     tile.columns = item_start(x, i + 1, shape->cells_per_item[0], shape->columns) - tile.x0;
     tile.rows = item_start(y, j + 1, shape->cells_per_item[1], shape->rows) - tile.y0;
-    int alignment = SFX_MAX(shape->alignment, 1);
-    /* The ghosts after a line may lie in the lead of the next. */
-    tile.pitch = SFX_ROUND_UP(SFX_MAX(tile.lead, 2 * tile.ghost_x) + tile.columns, alignment);
+    tile.pitch = sfx_array_pitch(shape, tile.columns);
     return tile;
 }
 

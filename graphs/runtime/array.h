@@ -23,6 +23,8 @@ struct sfx_array {
     starpu_data_handle_t *handles;
 };
 
+/* The pitch of a tile that is so many columns wide. */
+int sfx_array_pitch(const struct sfx_array_shape *shape, int columns);
 /* The place of any tile, by its global number. */
 struct sfx_tile sfx_array_tile(const struct sfx_tiling *tiling, const struct sfx_array_shape *shape,
                                int number);
