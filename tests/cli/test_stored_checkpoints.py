@@ -1,0 +1,23 @@
+"""Checkpoints that a release wrote open in every later one. Never regenerate the fixtures."""
+
+import shutil
+
+import numpy as np
+import pytest
+from conftest import ROOT
+
+FIXTURES = sorted((ROOT / "tests" / "fixtures").glob("format-*/*"))
+
+
+@pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: f"{path.parent.name}-{path.name}")
+def test_a_stored_checkpoint_goes_on_like_an_uninterrupted_run(starflux, fixture):
+    folder = starflux.new_path("stored-{}")
+    folder.mkdir()
+    shutil.copy(fixture / "checkpoint.nc", folder)
+    case, later = fixture / "case.yaml", {"time.steps": 75}
+    resumed = starflux.run(case, "--restart", keys=later, folder=folder)
+    whole = starflux.run(case, keys=later)
+    assert resumed.summary["first_step"] > 0
+    np.testing.assert_array_equal(resumed.series["step"], whole.series["step"])
+    for name in ("u", "mean_u"):
+        np.testing.assert_allclose(resumed.fields[name][-1], whole.fields[name][-1], atol=1e-8)
