@@ -1,0 +1,93 @@
+/* An unstructured mesh of curved quadrilaterals or hexahedra, the macrocells.
+ *
+ * Each is the image of [0, 1]^dimension by a right-handed map, quadratic in each coordinate. Face
+ * 2 a + s is where coordinate a equals s; its own coordinates are the others, in rising order. */
+#ifndef SFX_MESHES_MACROMESH_H
+#define SFX_MESHES_MACROMESH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    /* So that an int can number the faces and the vertices. */
+    SFX_MAX_MACROCELLS = 1 << 27
+};
+
+/* The bits of an orientation. The swap comes first. */
+enum {
+    SFX_FACE_FLIP_FIRST = 1,
+    SFX_FACE_FLIP_SECOND = 2,
+    SFX_FACE_SWAP = 4
+};
+
+struct sfx_macroface {
+    int neighbour; /* -1 on a boundary; across a periodic pair it may be the cell itself */
+    int boundary;  /* index in the mesh's table; -1 where there is a neighbour */
+    unsigned char neighbour_face, orientation;
+    bool periodic;
+};
+
+struct sfx_macrocell {
+    long element; /* its number in the file, for messages */
+    int region;   /* index in the mesh's table */
+    bool affine;
+    struct sfx_macroface faces[6];
+};
+
+/* A boundary or a region. One without a name is called by its number; 0 is "untagged". */
+struct sfx_mesh_group {
+    int number;
+    char *name;
+};
+
+struct sfx_macromesh {
+    int dimension, cell_count, boundary_count, region_count;
+    struct sfx_macrocell *cells;
+    double (*points)[3];                         /* see sfx_macromesh_points */
+    struct sfx_mesh_group *boundaries, *regions; /* those in use, by rising number */
+};
+
+struct sfx_macrobox {
+    int dimension, cells[3];
+    double origin[3], size[3];
+    bool periodic[3];
+    /* Moves a point of the box in place; may be NULL. */
+    void (*map)(void *context, double point[3]);
+    void *context;
+};
+
+/* The boundaries are xmin, xmax ... zmax, numbered from 1, less those of periodic axes. After a
+ * failure the mesh is empty. */
+int sfx_macromesh_box(struct sfx_macromesh *mesh, const struct sfx_macrobox *box);
+
+void sfx_macromesh_release(struct sfx_macromesh *mesh);
+
+static inline int sfx_macrocell_point_count(int dimension)
+{
+    return dimension == 2 ? 9 : 27;
+}
+
+/* The images of {0, 1/2, 1}^dimension, the first coordinate running fastest. In 2D, z is 0. */
+static inline double (*sfx_macromesh_points(const struct sfx_macromesh *mesh, int cell))[3]
+{
+    return mesh->points + (size_t)cell * (size_t)sfx_macrocell_point_count(mesh->dimension);
+}
+
+void sfx_macromesh_map(const struct sfx_macromesh *mesh, int cell, const double reference[3],
+                       double point[3]);
+
+/* Sets jacobian[i][a] = d point[i] / d reference[a], with a unit z in 2D, and returns its
+ * determinant. */
+double sfx_macromesh_jacobian(const struct sfx_macromesh *mesh, int cell, const double reference[3],
+                              double jacobian[3][3]);
+
+/* The cell's reference point at coordinates `on_face` of a face. In 2D the second is 0. */
+void sfx_macroface_reference(int face, const double on_face[2], double reference[3]);
+
+/* The same place in the coordinates of the neighbour's face. */
+void sfx_macroface_across(int orientation, const double here[2], double there[2]);
+
+/* The index of the group with that name, else with that number in digits, else -1. */
+int sfx_mesh_group_find(const struct sfx_mesh_group *groups, int count, const char *name);
+
+#endif
