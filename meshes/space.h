@@ -1,0 +1,93 @@
+/* The nodes of a discontinuous Galerkin method on a macrocell mesh. Each macrocell is split evenly
+ * into subcells, and each subcell has a tensor product of Gauss-Lobatto nodes.
+ *
+ * The global order is by macrocell, then subcell, then node, the first axis running fastest. */
+#ifndef SFX_MESHES_SPACE_H
+#define SFX_MESHES_SPACE_H
+
+#include <stdint.h>
+
+#include "base/formula.h"
+#include "meshes/lobatto.h"
+#include "meshes/macromesh.h"
+
+enum {
+    SFX_MOST_FACE_NODES = (SFX_MOST_DEGREE + 1) * (SFX_MOST_DEGREE + 1),
+    SFX_MOST_NODES = SFX_MOST_FACE_NODES * (SFX_MOST_DEGREE + 1) /* in a subcell */
+};
+
+/* Along each of a macrocell's own axes. The third of a plane has one subcell of degree 0. */
+struct sfx_resolution {
+    int subcells[3], degree[3];
+};
+
+struct sfx_space {
+    struct sfx_macromesh mesh;
+    struct sfx_resolution *resolutions; /* by region */
+    int *first_node;                    /* by macrocell, and then the count of all nodes */
+    double low[3], high[3];             /* the box around the points of the macrocells */
+};
+
+/* Completes a space whose mesh and resolutions are set. Refuses one with too many nodes. */
+int sfx_space_number(struct sfx_space *space);
+void sfx_space_release(struct sfx_space *space);
+
+static inline int sfx_space_nodes(const struct sfx_space *space)
+{
+    return space->first_node[space->mesh.cell_count];
+}
+
+static inline const struct sfx_resolution *sfx_resolution_of(const struct sfx_space *space,
+                                                             int macrocell)
+{
+    return &space->resolutions[space->mesh.cells[macrocell].region];
+}
+
+static inline int sfx_subcell_count(const struct sfx_resolution *resolution)
+{
+    return resolution->subcells[0] * resolution->subcells[1] * resolution->subcells[2];
+}
+
+static inline int sfx_subcell_nodes(const struct sfx_resolution *resolution)
+{
+    return (resolution->degree[0] + 1) * (resolution->degree[1] + 1) * (resolution->degree[2] + 1);
+}
+
+/* From a node of a subcell to the next along an axis. */
+static inline int sfx_node_stride(const struct sfx_resolution *resolution, int axis)
+{
+    return (axis > 0 ? resolution->degree[0] + 1 : 1) * (axis > 1 ? resolution->degree[1] + 1 : 1);
+}
+
+/* From a subcell of a macrocell to the next along an axis. */
+static inline int sfx_subcell_stride(const struct sfx_resolution *resolution, int axis)
+{
+    return (axis > 0 ? resolution->subcells[0] : 1) * (axis > 1 ? resolution->subcells[1] : 1);
+}
+
+struct sfx_subcell {
+    int macrocell, index;
+};
+
+/* A subcell's place along an axis of its macrocell. */
+static inline int sfx_subcell_place(const struct sfx_resolution *resolution, int index, int axis)
+{
+    return index / sfx_subcell_stride(resolution, axis) % resolution->subcells[axis];
+}
+
+/* Each of these gives a value per node of the subcell. */
+
+void sfx_subcell_points(const struct sfx_space *space, struct sfx_subcell subcell,
+                        double (*points)[3]);
+/* The quadrature weights, which add up to the subcell's volume. All are positive. */
+void sfx_subcell_weights(const struct sfx_space *space, struct sfx_subcell subcell,
+                         double *weights);
+/* metrics[node][a] is J grad r_a, for the subcell's own coordinates r in [0, 1]. Its discrete
+ * divergence vanishes, and its quadrature over each face of the subcell is exact. */
+void sfx_subcell_metrics(const struct sfx_space *space, struct sfx_subcell subcell,
+                         double (*metrics)[3][3]);
+
+/* A position as formulas see it; `h` counts from the bottom of the box around the mesh. */
+struct sfx_point sfx_space_point(const struct sfx_space *space, const double position[3]);
+
+#endif
