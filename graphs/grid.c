@@ -53,6 +53,5 @@ void sfx_grid_release(struct sfx_grid *grid)
 {
     for (int axis = 0; axis < SFX_COUNT(grid->edges); axis++)
         free(grid->edges[axis]);
-    sfx_array_destroy(&grid->snapshot);
     sfx_mask_release(&grid->solid);
 }

@@ -4,7 +4,6 @@
 #define SFX_GRAPHS_GRID_H
 
 #include "base/formula.h"
-#include "base/quantity.h"
 #include "graphs/runtime/array.h"
 #include "meshes/image.h"
 #include "meshes/terrain.h"
@@ -14,9 +13,6 @@ struct sfx_grid {
     /* One more than cells. Along z, the true heights over the lowest ground; NULL for a plane. */
     double *edges[3];
     const struct sfx_terrain *terrain; /* NULL for a plane */
-    struct sfx_unit length;
-    /* Doubles, a plane per field and level. It takes no memory until it is first used. */
-    struct sfx_array snapshot;
     /* The obstacles in this rank's tiles, for pictures; no bits if the case has none. */
     struct sfx_mask solid;
 };

@@ -8,6 +8,7 @@
 #include "graphs/grid.h"
 #include "graphs/runtime/layout.h"
 #include "graphs/runtime/reduction.h"
+#include "meshes/space.h"
 
 /* A picture of a field, or of the speed of two. */
 struct sfx_view {
@@ -58,8 +59,10 @@ struct sfx_solver {
     const char *warning; /* or NULL */
     double unknowns;
     double core_seconds; /* roughly, for one core to run the whole case */
-    struct sfx_unit time;
-    struct sfx_grid grid;
+    bool cpu_only;       /* its codelets have no CUDA */
+    struct sfx_unit time, length;
+    struct sfx_grid grid;          /* of a solver on a grid */
+    const struct sfx_space *space; /* of one on macrocells; else NULL */
     const struct sfx_quantity *fields, *series, *profiles;
     int field_count, series_count, profile_count;
     int sums, maxima; /* how many totals of each kind the series is made from */
@@ -68,6 +71,9 @@ struct sfx_solver {
     /* Set by decompose. */
     struct sfx_tiling tiling;
     double bytes; /* of this rank's data, without the snapshot */
+    /* Doubles: a plane per field, and on a grid per level. Only its shape is set here, and it takes
+     * no memory until it is first used. */
+    struct sfx_array snapshot;
 
     /* Set by allocate. */
     struct sfx_state_array arrays[8];

@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "base/portable.h"
+#include "meshes/groups.h"
 
 static int most_tiles(const struct sfx_tiling_axis *axis)
 {
@@ -45,15 +46,27 @@ static int first_tile(const struct sfx_tiling *tiling, int rank)
     return (int)SFX_CEIL_DIV((int64_t)rank * tiling->count, tiling->ranks);
 }
 
+static void deal_out(struct sfx_tiling *tiling, int rank, int ranks)
+{
+    tiling->ranks = ranks;
+    tiling->first = first_tile(tiling, rank);
+    tiling->local = first_tile(tiling, rank + 1) - tiling->first;
+}
+
 void sfx_tiling_cut(struct sfx_tiling *tiling, int count, int rank, int ranks)
 {
     int64_t most = (int64_t)most_tiles(&tiling->axis[0]) * most_tiles(&tiling->axis[1]);
     tiling->count = (int)SFX_MIN(count, most);
     while (!cut_exactly(tiling, tiling->count))
         tiling->count--;
-    tiling->ranks = ranks;
-    tiling->first = first_tile(tiling, rank);
-    tiling->local = first_tile(tiling, rank + 1) - tiling->first;
+    deal_out(tiling, rank, ranks);
+}
+
+void sfx_tiling_of_groups(struct sfx_tiling *tiling, const struct sfx_groups *groups, int rank,
+                          int ranks)
+{
+    *tiling = (struct sfx_tiling){.count = groups->count, .groups = groups};
+    deal_out(tiling, rank, ranks);
 }
 
 int sfx_tiling_start(const struct sfx_tiling_axis *axis, int index)

@@ -1,5 +1,5 @@
-/* A grid cut into rectangular tiles, and the tiles dealt out to ranks. Everything is arithmetic on
- * a tile's number, so no rank stores anything per remote tile. */
+/* A grid cut into rectangular tiles, or a macrocell mesh into groups, and the tiles dealt out to
+ * ranks by arithmetic on their numbers. */
 #ifndef SFX_MESHES_TILING_H
 #define SFX_MESHES_TILING_H
 
@@ -15,15 +15,21 @@ struct sfx_tiling_axis {
     int tiles; /* set by sfx_tiling_cut */
 };
 
+struct sfx_groups;
+
 struct sfx_tiling {
-    struct sfx_tiling_axis axis[2];
+    struct sfx_tiling_axis axis[2]; /* of a grid */
     int count; /* tile i lies in column i % axis[0].tiles and row i / axis[0].tiles */
     int ranks;
-    int first, local; /* this rank owns `local` tiles from `first` on */
+    int first, local;                /* this rank owns `local` tiles from `first` on */
+    const struct sfx_groups *groups; /* NULL for a grid */
 };
 
 /* Cuts into `count` tiles of the cheapest shape, or the nearest smaller number that fits. */
 void sfx_tiling_cut(struct sfx_tiling *tiling, int count, int rank, int ranks);
+/* Tile i is group i. The groups must outlive the tiling. */
+void sfx_tiling_of_groups(struct sfx_tiling *tiling, const struct sfx_groups *groups, int rank,
+                          int ranks);
 
 /* The first cell of the tile at `index` along an axis; the cell count for index == tiles. */
 int sfx_tiling_start(const struct sfx_tiling_axis *axis, int index);

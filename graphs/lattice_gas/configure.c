@@ -182,7 +182,7 @@ static void shape_arrays(struct sfx_lg *gas, int round_steps)
         .cells_per_item = {gas->block, gas->block},
         .item_size = sizeof(double),
     };
-    struct sfx_array_shape *snapshot = &solver->grid.snapshot.shape;
+    struct sfx_array_shape *snapshot = &solver->snapshot.shape;
     *snapshot = gas->sums.shape;
     snapshot->planes = solver->field_count;
     snapshot->ghost_x = snapshot->ghost_y = 1;

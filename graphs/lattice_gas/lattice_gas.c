@@ -94,7 +94,7 @@ static struct sfx_lg_fields_arguments fields_arguments(const struct sfx_lg *gas,
 {
     return (struct sfx_lg_fields_arguments){
         .sites = sites_of(gas, tile),
-        .cells = cells_of(gas, &gas->solver.grid.snapshot, tile),
+        .cells = cells_of(gas, &gas->solver.snapshot, tile),
         .sums = cells_of(gas, &gas->sums, tile),
         .periodic = {gas->boundaries[SFX_XMIN] == SFX_LG_PERIODIC,
                      gas->boundaries[SFX_YMIN] == SFX_LG_PERIODIC},
@@ -109,7 +109,7 @@ static void submit_fields(struct sfx_lg *gas, int tile, int64_t step)
     arguments.buffers.state = sfx_use(&buffers, gas->state.handles[tile], STARPU_R);
     arguments.buffers.solid = sfx_use(&buffers, gas->solid.handles[tile], STARPU_R);
     arguments.buffers.sums = sfx_use(&buffers, sums_of(gas, tile), STARPU_R);
-    arguments.buffers.cells = sfx_use(&buffers, gas->solver.grid.snapshot.handles[tile], STARPU_W);
+    arguments.buffers.cells = sfx_use(&buffers, gas->solver.snapshot.handles[tile], STARPU_W);
     sfx_halo_publish(gas->snapshot_halo, tile, &buffers, &arguments.edges);
     sfx_submit(&sfx_lg_fields_codelet, &buffers, &arguments, sizeof arguments,
                cost_of(gas, tile, 10));
@@ -119,7 +119,7 @@ static void submit_curl(struct sfx_lg *gas, int tile)
 {
     struct sfx_buffers buffers = {0};
     struct sfx_lg_fields_arguments arguments = fields_arguments(gas, tile);
-    arguments.buffers.cells = sfx_use(&buffers, gas->solver.grid.snapshot.handles[tile], STARPU_RW);
+    arguments.buffers.cells = sfx_use(&buffers, gas->solver.snapshot.handles[tile], STARPU_RW);
     sfx_halo_fill(gas->snapshot_halo, tile, &buffers, &arguments.edges);
     sfx_submit(&sfx_lg_curl_codelet, &buffers, &arguments, sizeof arguments, cost_of(gas, tile, 5));
 }
@@ -154,9 +154,9 @@ static int allocate(struct sfx_solver *solver)
     sfx_array_create(&gas->state, tiling);
     sfx_array_create(&gas->solid, tiling);
     sfx_array_create(&gas->sums, tiling);
-    sfx_array_create(&solver->grid.snapshot, tiling);
+    sfx_array_create(&solver->snapshot, tiling);
     gas->state_halo = sfx_halo_create(&gas->state);
-    gas->snapshot_halo = sfx_halo_create(&solver->grid.snapshot);
+    gas->snapshot_halo = sfx_halo_create(&solver->snapshot);
     gas->supplied = sfx_alloc(tiling->local, sizeof(starpu_data_handle_t));
     size_t scratch_bytes = 1;
     FOR_EACH_TILE (tile, tiling) {
@@ -218,6 +218,7 @@ static void destroy(struct sfx_solver *solver)
     sfx_array_destroy(&gas->solid);
     sfx_array_destroy(&gas->sums);
     sfx_mask_release(&gas->obstacles.image);
+    sfx_array_destroy(&solver->snapshot);
     sfx_grid_release(&solver->grid);
     free(gas);
 }

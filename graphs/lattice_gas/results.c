@@ -47,7 +47,7 @@ void sfx_lg_describe_results(struct sfx_lg *gas)
             solver->grid.edges[axis][i] = SFX_MIN(i * gas->block, sites[axis]) * spacing[axis];
     }
     solver->grid.cells[2] = 1;
-    solver->grid.length = (struct sfx_unit){"1", "links"};
+    solver->length = (struct sfx_unit){"1", "links"};
     solver->time = (struct sfx_unit){"1", "steps"};
     solver->fields = fields;
     solver->field_count = gas->averaging.every ? SFX_LG_FIELDS : SFX_LG_MEAN;

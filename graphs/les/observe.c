@@ -23,7 +23,7 @@ void sfx_les_describe_results(struct sfx_les *les)
 
     struct sfx_solver *solver = &les->solver;
     sfx_grid_follow(&solver->grid, &les->domain.terrain);
-    solver->grid.length = (struct sfx_unit){"m", "m"};
+    solver->length = (struct sfx_unit){"m", "m"};
     solver->time = (struct sfx_unit){"s", "s"};
     solver->sums = SFX_LES_TOTAL_SUMS;
     solver->maxima = SFX_LES_TOTAL_MAXIMA;
@@ -45,7 +45,7 @@ double sfx_les_shape_observer(struct sfx_les *les)
 {
     struct sfx_solver *solver = &les->solver;
     struct sfx_array *sums = &les->arrays[SFX_LES_SUMS];
-    solver->grid.snapshot.shape = shape_of_doubles(&solver->grid, solver->field_count);
+    solver->snapshot.shape = shape_of_doubles(&solver->grid, solver->field_count);
     sums->shape =
         shape_of_doubles(&solver->grid, les->average.enabled ? les->physics.fields + 1 : 0);
     /* No stage has more totals to a level than the profiles. */
@@ -59,7 +59,7 @@ void sfx_les_observer_create(struct sfx_les *les)
     struct sfx_solver *solver = &les->solver;
     les->observer = sfx_alloc(1, sizeof *les->observer);
     sfx_reduction_create(&les->observer->gauge, solver->tiling.local, SFX_LES_GAUGE_TOTALS, 0);
-    sfx_array_create(&solver->grid.snapshot, &solver->tiling);
+    sfx_array_create(&solver->snapshot, &solver->tiling);
 
     if (les->average.enabled)
         solver->arrays[solver->array_count++] =
@@ -98,6 +98,7 @@ void sfx_les_observer_destroy(struct sfx_les *les)
         sfx_reduction_destroy(&les->observer->gauge);
     free(les->observer);
     les->observer = NULL;
+    sfx_array_destroy(&les->solver.snapshot);
     sfx_grid_release(&les->solver.grid);
 }
 

@@ -3,7 +3,7 @@
 
 static struct sfx_array *array_of(struct sfx_les *les, enum sfx_les_role role)
 {
-    return role == SFX_LES_SNAPSHOT ? &les->solver.grid.snapshot : &les->arrays[role];
+    return role == SFX_LES_SNAPSHOT ? &les->solver.snapshot : &les->arrays[role];
 }
 
 static starpu_data_handle_t handle_of(struct sfx_les *les, const struct sfx_les_task *task,

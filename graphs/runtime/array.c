@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "graphs/runtime/runtime.h"
+#include "meshes/groups.h"
 
 static int item_start(const struct sfx_tiling_axis *axis, int index, int cells_per_item, int items)
 {
@@ -20,24 +21,34 @@ int sfx_array_pitch(const struct sfx_array_shape *shape, int columns)
     return SFX_ROUND_UP(SFX_MAX(shape->lead, 2 * shape->ghost_x) + columns, alignment);
 }
 
-struct sfx_tile sfx_array_tile(const struct sfx_tiling *tiling, const struct sfx_array_shape *shape,
-                               int number)
+static void place_in_grid(struct sfx_tile *tile, const struct sfx_tiling *tiling,
+                          const struct sfx_array_shape *shape, int number)
 {
     const struct sfx_tiling_axis *x = &tiling->axis[0];
     const struct sfx_tiling_axis *y = &tiling->axis[1];
     int i = number % x->tiles;
     int j = number / x->tiles;
+    tile->x0 = item_start(x, i, shape->cells_per_item[0], shape->columns);
+    tile->y0 = item_start(y, j, shape->cells_per_item[1], shape->rows);
+    tile->columns = item_start(x, i + 1, shape->cells_per_item[0], shape->columns) - tile->x0;
+    tile->rows = item_start(y, j + 1, shape->cells_per_item[1], shape->rows) - tile->y0;
+}
+
+struct sfx_tile sfx_array_tile(const struct sfx_tiling *tiling, const struct sfx_array_shape *shape,
+                               int number)
+{
     struct sfx_tile tile = {
-        .x0 = item_start(x, i, shape->cells_per_item[0], shape->columns),
-        .y0 = item_start(y, j, shape->cells_per_item[1], shape->rows),
+        .rows = 1,
         .planes = shape->planes,
         .ghost_x = shape->ghost_x,
         .ghost_y = shape->ghost_y,
         .lead = SFX_MAX(shape->lead, shape->ghost_x),
         .item_size = shape->item_size,
     };
-    tile.columns = item_start(x, i + 1, shape->cells_per_item[0], shape->columns) - tile.x0;
-    tile.rows = item_start(y, j + 1, shape->cells_per_item[1], shape->rows) - tile.y0;
+    if (tiling->groups)
+        tile.columns = tiling->groups->nodes[number];
+    else
+        place_in_grid(&tile, tiling, shape, number);
     tile.pitch = sfx_array_pitch(shape, tile.columns);
     return tile;
 }
@@ -134,13 +145,30 @@ int sfx_array_visit(struct sfx_array *array, enum starpu_data_access_mode mode,
     return status;
 }
 
-uint64_t sfx_array_hash_line(const struct sfx_array *array, const struct sfx_tile *place, int row,
-                             int plane, const void *line)
+uint64_t sfx_array_hash_run(const struct sfx_array_shape *shape, int plane, int row, int column,
+                            const void *items, int count)
 {
-    const struct sfx_array_shape *shape = &array->shape;
     uint64_t words = shape->item_size / sizeof(uint32_t);
-    uint64_t first = ((uint64_t)plane * shape->rows + place->y0 + row) * shape->columns + place->x0;
-    return sfx_hash_words(0, first * words, line, place->columns * words);
+    uint64_t first = ((uint64_t)plane * shape->rows + row) * shape->columns + column;
+    return sfx_hash_words(0, first * words, items, count * words);
+}
+
+static uint64_t hash_line(const struct sfx_array *array, struct sfx_rows rows, int row, int plane)
+{
+    const struct sfx_tile *place = rows.place;
+    const char *line =
+        (const char *)rows.cells + sfx_tile_index(place, row, plane, 0) * place->item_size;
+    const struct sfx_groups *groups = array->tiling->groups;
+    if (!groups)
+        return sfx_array_hash_run(&array->shape, plane, place->y0 + row, place->x0, line,
+                                  place->columns);
+    const int *first_node = groups->space->first_node;
+    uint64_t sum = 0;
+    FOR_EACH_MACROCELL (cell, groups, array->tiling->first + rows.tile)
+        sum += sfx_array_hash_run(&array->shape, plane, 0, first_node[cell],
+                                  line + (size_t)groups->offset[cell] * place->item_size,
+                                  first_node[cell + 1] - first_node[cell]);
+    return sum;
 }
 
 struct hasher {
@@ -151,14 +179,10 @@ struct hasher {
 static int hash_rows(void *context, struct sfx_rows rows)
 {
     struct hasher *hasher = context;
-    const struct sfx_tile *place = rows.place;
     uint64_t sum = 0;
     for (int row = rows.begin; row < rows.end; row++) {
-        for (int plane = 0; plane < place->planes; plane++) {
-            const char *line =
-                (const char *)rows.cells + sfx_tile_index(place, row, plane, 0) * place->item_size;
-            sum += sfx_array_hash_line(hasher->array, place, row, plane, line);
-        }
+        for (int plane = 0; plane < rows.place->planes; plane++)
+            sum += hash_line(hasher->array, rows, row, plane);
     }
     hasher->sum += sum;
     return SFX_OK;

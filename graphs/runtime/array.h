@@ -1,4 +1,5 @@
-/* A global array of planes of rows of columns, held as one handle per local tile. */
+/* A global array of planes of rows of columns, held as one handle per local tile. On groups of
+ * macrocells it has one row, with a column per node; a tile then holds its group's nodes. */
 #ifndef SFX_GRAPHS_RUNTIME_ARRAY_H
 #define SFX_GRAPHS_RUNTIME_ARRAY_H
 
@@ -54,9 +55,9 @@ struct sfx_rows {
 int sfx_array_visit(struct sfx_array *array, enum starpu_data_access_mode mode,
                     int (*visit)(void *context, struct sfx_rows rows), void *context);
 
-/* The checksum of one line of own cells. Those of all lines add up to the array's. */
-uint64_t sfx_array_hash_line(const struct sfx_array *array, const struct sfx_tile *place, int row,
-                             int plane, const void *line);
+/* The checksum of `count` items from a global position on. Those of all add up to the array's. */
+uint64_t sfx_array_hash_run(const struct sfx_array_shape *shape, int plane, int row, int column,
+                            const void *items, int count);
 /* Collective. The same for any tiling. */
 uint64_t sfx_array_hash(struct sfx_array *array);
 

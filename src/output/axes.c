@@ -8,15 +8,17 @@ static const struct {
     const char *name, *bounds, *letter;
 } axes[] = {{"x", "x_bounds", "X"}, {"y", "y_bounds", "Y"}, {"z", "z_bounds", "Z"}};
 
-int sfx_axis_define(const struct sfx_grid *grid, int axis, struct sfx_nc *file)
+int sfx_axis_define(const struct sfx_solver *solver, int axis, struct sfx_nc *file)
 {
+    const struct sfx_grid *grid = &solver->grid;
     int dimensions[2] = {sfx_nc_dimension(file, axes[axis].name, grid->cells[axis])};
     if (ncmpi_inq_dimid(file->id, "ends", &dimensions[1]) != NC_NOERR)
         dimensions[1] = sfx_nc_dimension(file, "ends", 2);
     bool over_relief = axis == 2 && sfx_grid_has_relief(grid);
-    char *description = sfx_format("%s of the cell centres%s, in %s", axes[axis].name,
-                                   over_relief ? " over the lowest ground" : "", grid->length.name);
-    struct sfx_quantity centres = {axes[axis].name, grid->length.symbol, description};
+    char *description =
+        sfx_format("%s of the cell centres%s, in %s", axes[axis].name,
+                   over_relief ? " over the lowest ground" : "", solver->length.name);
+    struct sfx_quantity centres = {axes[axis].name, solver->length.symbol, description};
     int variable = sfx_nc_variable(file, &centres, NC_DOUBLE, 1, dimensions);
     sfx_nc_text(file, variable, "axis", axes[axis].letter);
     sfx_nc_text(file, variable, "bounds", axes[axis].bounds);
@@ -44,9 +46,8 @@ void sfx_axis_write(const struct sfx_grid *grid, int axis, struct sfx_nc *file)
 }
 
 /* CF's hybrid height: a cell's true height is z_a + z_b terrain. `dimensions` are z, y and x. */
-static void define_terrain(const struct sfx_grid *grid, const int *dimensions, struct sfx_nc *file)
+static void define_terrain(const char *length, const int *dimensions, struct sfx_nc *file)
 {
-    const char *length = grid->length.symbol;
     const struct sfx_quantity terrain = {"terrain", length, "true height of the ground"};
     const struct sfx_quantity a = {"z_a", length, "a in: true height = a + b terrain"};
     const struct sfx_quantity b = {"z_b", "1", "b in: true height = a + b terrain"};
@@ -83,13 +84,14 @@ static void write_terrain(const struct sfx_terrain *terrain, struct sfx_nc *file
     free(b);
 }
 
-void sfx_axes_define(const struct sfx_grid *grid, struct sfx_nc *file)
+void sfx_axes_define(const struct sfx_solver *solver, struct sfx_nc *file)
 {
+    const struct sfx_grid *grid = &solver->grid;
     int dimensions[3] = {0};
     for (int axis = 0; axis < sfx_grid_axes(grid); axis++)
-        dimensions[2 - axis] = sfx_axis_define(grid, axis, file);
+        dimensions[2 - axis] = sfx_axis_define(solver, axis, file);
     if (sfx_grid_has_relief(grid))
-        define_terrain(grid, dimensions, file);
+        define_terrain(solver->length.symbol, dimensions, file);
 }
 
 void sfx_axes_write(const struct sfx_grid *grid, struct sfx_nc *file)

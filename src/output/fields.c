@@ -40,7 +40,7 @@ static int create(const struct sfx_target *target, const char *path, struct sfx_
     const struct sfx_solver *solver = target->solver;
     SFX_TRY(sfx_nc_create(file, target->communicator, path));
     sfx_nc_time_axis(file, solver->description, solver->time, NC_UNLIMITED);
-    sfx_axes_define(&solver->grid, file);
+    sfx_axes_define(solver, file);
     define_missing_fields(solver, file);
     SFX_NC(file, ncmpi_enddef(file->id));
     sfx_axes_write(&solver->grid, file);
@@ -164,7 +164,7 @@ int sfx_fields_append(const struct sfx_target *target, struct sfx_nc *file, int 
     int levels = solver->grid.cells[2];
     fill_dropped_fields(solver, file, record);
     for (int i = 0; i < solver->field_count; i++) {
-        struct sfx_nc_slab slab = {solver->fields[i].name, record,     &solver->grid.snapshot,
+        struct sfx_nc_slab slab = {solver->fields[i].name, record,     &solver->snapshot,
                                    frame->cells,           i * levels, levels};
         if (record == 0 || !solver->fields[i].constant)
             sfx_nc_write_slab(file, &slab);

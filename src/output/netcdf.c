@@ -188,7 +188,8 @@ static uint64_t repack(const struct sfx_nc_slab *slab, struct chunk chunk, char 
                 memcpy(packed, (char *)slab->cells[chunk.tile] + offset, bytes);
                 continue;
             }
-            hash += sfx_array_hash_line(slab->array, place, row, plane, packed);
+            hash += sfx_array_hash_run(&slab->array->shape, plane, place->y0 + row, place->x0,
+                                       packed, place->columns);
             if (slab->cells)
                 memcpy((char *)slab->cells[chunk.tile] + offset, packed, bytes);
         }

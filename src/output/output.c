@@ -48,7 +48,7 @@ static void *run_job(void *argument)
         free(output->job.series.values);
         free(output->job.profiles.values);
     } else {
-        struct sfx_array *snapshot = &output->target.solver->grid.snapshot;
+        struct sfx_array *snapshot = &output->target.solver->snapshot;
         struct sfx_frame frame = {output->job.clock, sfx_array_acquire(snapshot, STARPU_R)};
         output->status = write_frame(output, &frame);
         sfx_array_release(snapshot, frame.cells);

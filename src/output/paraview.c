@@ -194,7 +194,7 @@ static void put_fields(struct piece *piece, const struct sfx_solver *solver,
     for (int field = 0; field < solver->field_count; field++) {
         for (int level = 0; level < grid->cells[2]; level++) {
             FOR_EACH_TILE (tile, &solver->tiling)
-                put_plane(piece, grid, &grid->snapshot.tiles[tile], frame->cells[tile], field,
+                put_plane(piece, grid, &solver->snapshot.tiles[tile], frame->cells[tile], field,
                           level);
         }
     }

@@ -19,14 +19,14 @@ static double position_of(const struct sfx_slice *slice)
 static char *format_place(const struct sfx_slice *slice)
 {
     const struct sfx_grid *grid = &slice->target->solver->grid;
+    const char *length = slice->target->solver->length.name;
     const struct sfx_cut cut = slice->cut;
     if (grid->cells[cut.vertical ? 1 : 2] == 1)
         return sfx_format("%s", "");
     if (!cut.vertical && sfx_grid_has_relief(grid))
         return sfx_format(" about %.3g %s above the ground",
-                          sfx_terrain_centre(grid->terrain, cut.index), grid->length.name);
-    return sfx_format(" at %s = %.4g %s", cut.vertical ? "y" : "z", position_of(slice),
-                      grid->length.name);
+                          sfx_terrain_centre(grid->terrain, cut.index), length);
+    return sfx_format(" at %s = %.4g %s", cut.vertical ? "y" : "z", position_of(slice), length);
 }
 
 static int save_streamlines(const struct sfx_slice *slice, struct sfx_streamlines *lines)
@@ -47,8 +47,8 @@ static int save_picture(const struct sfx_slice *slice, const struct sfx_view *vi
     char *texts[] = {
         sfx_format("%s%s after %.*g %s", view->title, place, time == floor(time) ? 10 : 5, time,
                    solver->time.name),
-        sfx_format("x (%s)", solver->grid.length.name),
-        sfx_format("%s (%s)", slice->cut.vertical ? "z" : "y", solver->grid.length.name),
+        sfx_format("x (%s)", solver->length.name),
+        sfx_format("%s (%s)", slice->cut.vertical ? "z" : "y", solver->length.name),
         sfx_format("%s/%s.png", slice->target->folder, view->name),
     };
     struct sfx_picture picture = {&slice->plane, values,   view->diverging, texts[0],

@@ -159,7 +159,7 @@ static void resample_column(const struct sfx_slice *slice, int i, const double *
 
 double *sfx_slice_gather(const struct sfx_slice *slice, const struct sfx_frame *frame, int field)
 {
-    const struct sfx_array *snapshot = &grid_of(slice)->snapshot;
+    const struct sfx_array *snapshot = &slice->target->solver->snapshot;
     int count = slice->counts[0] * slice->counts[1];
     double *values = sfx_alloc(count, sizeof *values);
     FOR_EACH_TILE (tile, snapshot->tiling)

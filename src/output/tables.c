@@ -37,11 +37,11 @@ static void write_series(const struct sfx_solver *solver, const struct sfx_histo
     free(rows);
 }
 
-static int define_faces(const struct sfx_grid *grid, struct sfx_nc *file)
+static int define_faces(const struct sfx_solver *solver, struct sfx_nc *file)
 {
-    const struct sfx_quantity faces = {"z_face", grid->length.symbol,
+    const struct sfx_quantity faces = {"z_face", solver->length.symbol,
                                        "z of the faces between the levels, and of both ends"};
-    int dimension = sfx_nc_dimension(file, faces.name, grid->cells[2] + 1);
+    int dimension = sfx_nc_dimension(file, faces.name, solver->grid.cells[2] + 1);
     int variable = sfx_nc_variable(file, &faces, NC_DOUBLE, 1, &dimension);
     sfx_nc_text(file, variable, "axis", "Z");
     sfx_nc_text(file, variable, "positive", "up");
@@ -72,8 +72,8 @@ static void write_profiles(const struct sfx_solver *solver, const struct sfx_his
                            int time_dimension, struct sfx_nc *file)
 {
     const struct sfx_grid *grid = &solver->grid;
-    int centres = sfx_axis_define(grid, 2, file);
-    int faces = define_faces(grid, file);
+    int centres = sfx_axis_define(solver, 2, file);
+    int faces = define_faces(solver, file);
     for (int i = 0; i < solver->profile_count; i++) {
         const struct sfx_quantity *profile = &solver->profiles[i];
         const int dimensions[] = {time_dimension, profile->on_faces ? faces : centres};

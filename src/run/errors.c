@@ -97,8 +97,7 @@ int sfx_errors_check(const struct sfx_settings *settings, const struct sfx_solve
         if (!formula || (isinf(end_time) && sfx_formula_uses(formula) & SFX_USES_T))
             continue;
         FOR_EACH_TILE (tile, &solver->tiling)
-            SFX_TRY(
-                try_formula(formula, &solver->grid, &solver->grid.snapshot.tiles[tile], end_time));
+            SFX_TRY(try_formula(formula, &solver->grid, &solver->snapshot.tiles[tile], end_time));
     }
     return SFX_OK;
 }
@@ -116,8 +115,7 @@ int sfx_errors_measure(const struct sfx_settings *settings, struct sfx_solver *s
         have_snapshot = true;
         struct comparison comparison = {&solver->grid, formula, field, now.time,
                                         PTHREAD_MUTEX_INITIALIZER};
-        SFX_TRY(sfx_agree(
-            sfx_array_visit(&solver->grid.snapshot, STARPU_R, compare_rows, &comparison)));
+        SFX_TRY(sfx_agree(sfx_array_visit(&solver->snapshot, STARPU_R, compare_rows, &comparison)));
         struct norms own = comparison.norms;
         double sums[] = {own.error, own.exact, own.volume};
         MPI_Allreduce(MPI_IN_PLACE, sums, SFX_COUNT(sums), MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);

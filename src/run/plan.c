@@ -57,7 +57,7 @@ static double rank_bytes(const struct sfx_plan *plan)
     const struct sfx_solver *solver = plan->solver;
     bool snapshots = plan->output.fields || plan->output.pictures;
     return solver->bytes +
-           (snapshots ? sfx_array_bytes(&solver->tiling, &solver->grid.snapshot.shape) : 0);
+           (snapshots ? sfx_array_bytes(&solver->tiling, &solver->snapshot.shape) : 0);
 }
 
 /* Collective. How many times over the fullest GPU would be filled. */
@@ -98,11 +98,23 @@ static int check_memory(const struct sfx_plan *plan)
         sfx_bytes_text(plan->layout.machine.memory).text);
 }
 
+static int choose_layout(struct sfx_layout_request request, struct sfx_plan *plan)
+{
+    const struct sfx_solver *solver = plan->solver;
+    if (solver->cpu_only && request.device == SFX_DEVICE_CUDA)
+        return sfx_fail(SFX_BAD_INPUT,
+                        "--device cuda: the %s runs on cores only; use --device cpu or auto",
+                        solver->description);
+    if (solver->cpu_only)
+        request.device = SFX_DEVICE_CPU;
+    return sfx_layout_choose(&request, solver->core_seconds, &plan->layout);
+}
+
 int sfx_plan_make(const struct sfx_options *options, struct sfx_plan *plan)
 {
     SFX_TRY(sfx_agree(sfx_isa_choose()));
     SFX_TRY(sfx_agree(read_case(options, plan)));
-    SFX_TRY(sfx_layout_choose(&options->layout, plan->solver->core_seconds, &plan->layout));
+    SFX_TRY(choose_layout(options->layout, plan));
     decompose(plan);
     plan->bytes = rank_bytes(plan);
     MPI_Allreduce(MPI_IN_PLACE, &plan->bytes, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
@@ -142,6 +154,16 @@ static void print_notes(const struct sfx_plan *plan)
         sfx_warn("%s", plan->solver->warning);
 }
 
+static void print_tasks(const struct sfx_tiling *tiling, const char *scheduler)
+{
+    if (tiling->groups)
+        sfx_say("tasks      %d group%s of macrocells under %s\n", tiling->count,
+                sfx_plural(tiling->count), scheduler);
+    else
+        sfx_say("tasks      %d x %d tiles under %s\n", tiling->axis[0].tiles, tiling->axis[1].tiles,
+                scheduler);
+}
+
 void sfx_plan_print(const struct sfx_plan *plan)
 {
     const struct sfx_solver *solver = plan->solver;
@@ -158,7 +180,7 @@ void sfx_plan_print(const struct sfx_plan *plan)
         sfx_say(" %d CUDA (%s)", layout->all_cuda_workers, layout->gpus.name);
     if (layout->all_cpu_workers > 0)
         sfx_say(" %d CPU (%s)", layout->all_cpu_workers, sfx_isa_name());
-    sfx_say("\ntasks      %d x %d tiles under %s\n", solver->tiling.axis[0].tiles,
-            solver->tiling.axis[1].tiles, layout->scheduler);
+    sfx_say("\n");
+    print_tasks(&solver->tiling, layout->scheduler);
     print_notes(plan);
 }
