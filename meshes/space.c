@@ -48,6 +48,28 @@ void sfx_space_release(struct sfx_space *space)
     *space = (struct sfx_space){0};
 }
 
+double sfx_space_smallest_gap(const struct sfx_space *space)
+{
+    const struct sfx_macromesh *mesh = &space->mesh;
+    double squared = INFINITY;
+    for (int cell = 0; cell < mesh->cell_count; cell++) {
+        const struct sfx_resolution *resolution = sfx_resolution_of(space, cell);
+        double(*points)[3] = sfx_macromesh_points(mesh, cell);
+        for (int axis = 0, stride = 1; axis < mesh->dimension; axis++, stride *= 3) {
+            double share = 2 * sfx_lobatto(resolution->degree[axis])->x[1] / resolution->subcells[axis];
+            for (int p = 0; p < sfx_macrocell_point_count(mesh->dimension); p++) {
+                if (p / stride % 3 == 2)
+                    continue;
+                double sum = 0;
+                for (int i = 0; i < 3; i++)
+                    sum += pow(share * (points[p + stride][i] - points[p][i]), 2);
+                squared = SFX_MIN(squared, sum);
+            }
+        }
+    }
+    return sqrt(squared);
+}
+
 struct sfx_point sfx_space_point(const struct sfx_space *space, const double position[3])
 {
     int up = space->mesh.dimension - 1;

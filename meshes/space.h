@@ -87,6 +87,16 @@ void sfx_subcell_weights(const struct sfx_space *space, struct sfx_subcell subce
 void sfx_subcell_metrics(const struct sfx_space *space, struct sfx_subcell subcell,
                          double (*metrics)[3][3]);
 
+static inline void sfx_cross(const double a[3], const double b[3], double product[3])
+{
+    product[0] = a[1] * b[2] - a[2] * b[1];
+    product[1] = a[2] * b[0] - a[0] * b[2];
+    product[2] = a[0] * b[1] - a[1] * b[0];
+}
+
+/* The least distance between neighbouring nodes, judged from the points of the macrocells. */
+double sfx_space_smallest_gap(const struct sfx_space *space);
+
 /* A position as formulas see it; `h` counts from the bottom of the box around the mesh. */
 struct sfx_point sfx_space_point(const struct sfx_space *space, const double position[3]);
 

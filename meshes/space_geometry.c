@@ -79,13 +79,6 @@ static void find_tangents(const struct frame *frame, double tangents[3][SFX_MOST
         tangents[2][node][2] = 1;
 }
 
-static void cross(const double a[3], const double b[3], double product[3])
-{
-    product[0] = a[1] * b[2] - a[2] * b[1];
-    product[1] = a[2] * b[0] - a[0] * b[2];
-    product[2] = a[0] * b[1] - a[1] * b[0];
-}
-
 void sfx_subcell_points(const struct sfx_space *space, struct sfx_subcell subcell,
                         double (*points)[3])
 {
@@ -110,7 +103,7 @@ void sfx_subcell_weights(const struct sfx_space *space, struct sfx_subcell subce
             for (int i = 0; i < frame.rules[0]->count; i++, node++) {
                 double normal[3];
                 const double *along = tangents[0][node];
-                cross(tangents[1][node], tangents[2][node], normal);
+                sfx_cross(tangents[1][node], tangents[2][node], normal);
                 jacobians[node] =
                     along[0] * normal[0] + along[1] * normal[1] + along[2] * normal[2];
                 weights[node] = frame.rules[0]->weight[i] * frame.rules[1]->weight[j] *
@@ -144,14 +137,14 @@ static void find_potential(const struct frame *frame, int axis, double (*x)[3],
     int stride = sfx_node_stride(frame->resolution, axis);
     for (int node = 0; node < frame->nodes; node++) {
         if (frame->rules[axis]->count != 2) {
-            cross(x[node], axis < frame->dimension ? tangent[node] : (double[]){0, 0, 2},
+            sfx_cross(x[node], axis < frame->dimension ? tangent[node] : (double[]){0, 0, 2},
                   potential[node]);
             continue;
         }
         int first = node - node / stride % 2 * stride;
         double bow[3];
-        cross(x[first], x[first + stride], potential[node]);
-        cross(tangent[first], tangent[first + stride], bow);
+        sfx_cross(x[first], x[first + stride], potential[node]);
+        sfx_cross(tangent[first], tangent[first + stride], bow);
         for (int i = 0; i < 3; i++)
             potential[node][i] += bow[i] / 6;
     }
