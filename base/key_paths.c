@@ -31,9 +31,15 @@ bool sfx_path_within(const char *path, const char *section)
            (strncmp(path, section, length) == 0 && (path[length] == '\0' || path[length] == '.'));
 }
 
-bool sfx_is_axis(const char *name)
+bool sfx_entry_is_axis(const char *section, const char *entry)
 {
-    return name[0] >= 'x' && name[0] <= 'z' && name[1] == '\0';
+    return strcmp(section, "boundaries") == 0 && entry[0] >= 'x' && entry[0] <= 'z' && !entry[1];
+}
+
+bool sfx_entry_has_end(const char *section, const char *entry, const char *name)
+{
+    return sfx_entry_is_axis(section, entry) && sfx_fold_letter(name[0]) == entry[0] &&
+           (sfx_same_name(name + 1, "min") || sfx_same_name(name + 1, "max"));
 }
 
 /* What is left of `pattern` below `path`: "" if they match in full, NULL if they part ways. */
@@ -85,9 +91,16 @@ struct sfx_names sfx_key_children(const struct sfx_key *keys, const char *sectio
     return names;
 }
 
-bool sfx_key_is_boundary(const struct sfx_key *key)
+bool sfx_key_has_entries(const struct sfx_key *key)
 {
     return strchr(key->path, '*') != NULL;
+}
+
+struct sfx_path sfx_key_section(const struct sfx_key *key)
+{
+    struct sfx_path path = sfx_path_join("", key->path);
+    path.text[strcspn(path.text, "*")] = '\0';
+    return sfx_path_parent(path.text);
 }
 
 static struct sfx_path fill_pattern(const char *pattern, const char *name, int length)
@@ -101,9 +114,9 @@ static struct sfx_path fill_pattern(const char *pattern, const char *name, int l
     return path;
 }
 
-struct sfx_path sfx_key_path(const struct sfx_key *key, const char *boundary)
+struct sfx_path sfx_key_path(const struct sfx_key *key, const char *entry)
 {
-    return fill_pattern(key->path, boundary, (int)strlen(boundary));
+    return fill_pattern(key->path, entry, (int)strlen(entry));
 }
 
 static bool excludes(const struct sfx_key *keys, const char *path, const char *other)
@@ -111,12 +124,12 @@ static bool excludes(const struct sfx_key *keys, const char *path, const char *o
     const struct sfx_key *key = sfx_key_find(keys, path);
     if (!key || !key->excludes)
         return false;
-    const char *boundary = path + strcspn(key->path, "*");
+    const char *entry = path + strcspn(key->path, "*");
     struct sfx_names partners = sfx_names_split(key->excludes);
     bool found = false;
     for (int i = 0; i < partners.count; i++) {
         struct sfx_path partner =
-            fill_pattern(partners.items[i], boundary, (int)strcspn(boundary, "."));
+            fill_pattern(partners.items[i], entry, (int)strcspn(entry, "."));
         found |= sfx_path_within(other, partner.text);
     }
     sfx_names_free(&partners);

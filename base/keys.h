@@ -23,10 +23,11 @@ enum sfx_key_flag {
 };
 
 struct sfx_key {
-    /* Dotted and in lower case. A `*` component stands for the name of a boundary. */
+    /* Dotted and in lower case. A `*` component stands for an entry: the name of a boundary or a
+     * region, or `all` for the rest. */
     const char *path;
     enum sfx_key_type type;
-    int length;           /* of a list of numbers or integers; 0 for a single value */
+    int length;           /* of a list of numbers, integers or fields; 0 for a single value */
     const char *fallback; /* the default, as YAML; NULL for none */
     double min, max;      /* of numbers and integers; unbounded if both are 0 */
     const char *choices;  /* "hpp|fhp1"; an index into this list is the value */
@@ -42,7 +43,7 @@ struct sfx_key {
 struct sfx_schema {
     const char *solver;
     const struct sfx_key *keys;
-    const char *boundaries; /* the names that `*` accepts, "xmin|xmax|x|all"; NULL for any */
+    const char *boundaries; /* its entries, "xmin|xmax|x|all"; NULL for any */
 };
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/key_paths.h"
 #include "base/memory.h"
@@ -66,7 +67,10 @@ int sfx_choice(const struct sfx_settings *settings, const char *path)
 
 const double *sfx_list(const struct sfx_settings *settings, const char *path)
 {
-    return require_list(settings, path)->numbers;
+    const struct sfx_setting *setting = require_list(settings, path);
+    if (!setting->numbers)
+        sfx_fatal("internal error: the key %s is not a list of numbers", path);
+    return setting->numbers;
 }
 
 int sfx_list_length(const struct sfx_settings *settings, const char *path)
@@ -81,34 +85,43 @@ const char *sfx_file(const struct sfx_settings *settings, const char *path)
 
 const struct sfx_formula *sfx_field(const struct sfx_settings *settings, const char *path)
 {
-    return sfx_has(settings, path) ? require_single(settings, path, SFX_KEY_FIELD)->formula : NULL;
+    if (!sfx_has(settings, path))
+        return NULL;
+    return require_single(settings, path, SFX_KEY_FIELD)->formulas[0];
 }
 
-static const char *governing_entry(const struct sfx_names *entries, const char *side)
+const struct sfx_formula *sfx_field_item(const struct sfx_settings *settings, const char *path,
+                                         int item)
 {
-    int index = sfx_names_find(entries, side);
-    char axis[] = {sfx_fold_letter(side[0]), '\0'};
-    if (index < 0 && sfx_is_axis(axis) &&
-        (sfx_same_name(side + 1, "min") || sfx_same_name(side + 1, "max")))
-        index = sfx_names_find(entries, axis);
-    return index < 0 ? "all" : entries->items[index];
+    const struct sfx_setting *setting = require_list(settings, path);
+    if (!setting->formulas || item < 0 || item >= setting->count)
+        sfx_fatal("internal error: the key %s has no formula %d", path, item);
+    return setting->formulas[item];
 }
 
-struct sfx_path sfx_boundary_path(const struct sfx_settings *settings, const char *side,
-                                  const char *key)
+struct sfx_names sfx_entries_of(const struct sfx_settings *settings, const char *section)
 {
-    const char *entry = governing_entry(&settings->boundaries, side);
-    return sfx_path_join(sfx_path_join("boundaries", entry).text, key);
+    struct sfx_names names = {0};
+    size_t length = strlen(section);
+    for (int i = 0; i < settings->place_count; i++) {
+        const char *path = settings->places[i].path.text;
+        if (sfx_path_within(path, section) && path[length] == '.')
+            sfx_names_add(&names, path + length + 1, (int)strcspn(path + length + 1, "."));
+    }
+    return names;
 }
 
-int sfx_boundary_count(const struct sfx_settings *settings)
+struct sfx_path sfx_entry_path(const struct sfx_settings *settings, const char *section,
+                               const char *name, const char *key)
 {
-    return settings->boundaries.count;
-}
-
-const char *sfx_boundary_name(const struct sfx_settings *settings, int index)
-{
-    return settings->boundaries.items[index];
+    struct sfx_names entries = sfx_entries_of(settings, section);
+    int index = sfx_names_find(&entries, name);
+    for (int i = 0; i < entries.count && index < 0; i++)
+        if (sfx_entry_has_end(section, entries.items[i], name))
+            index = i;
+    struct sfx_path entry = sfx_path_join(section, index < 0 ? "all" : entries.items[index]);
+    sfx_names_free(&entries);
+    return sfx_path_join(entry.text, key);
 }
 
 static struct sfx_formula *constant_field(const struct sfx_settings *settings, const char *path,
@@ -131,7 +144,8 @@ void sfx_settings_derive(struct sfx_settings *settings, const char *path, double
         return;
     struct sfx_setting setting = {sfx_path_join("", path), key, .source = SFX_SOURCE_DERIVED};
     if (key->type == SFX_KEY_FIELD) {
-        setting.formula = constant_field(settings, path, value);
+        setting.formulas = sfx_alloc(1, sizeof(struct sfx_formula *));
+        setting.formulas[setting.count++] = constant_field(settings, path, value);
     } else {
         setting.numbers = sfx_alloc(1, sizeof *setting.numbers);
         setting.numbers[setting.count++] = value;

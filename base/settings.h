@@ -1,6 +1,6 @@
 /* A validated case: each key's value and where it came from, with the defaults filled in.
  *
- * Paths are those of the key tables, with a boundary's name for `*`. Asking for the value of a key
+ * Paths are those of the key tables, with an entry's name for `*`. Asking for the value of a key
  * that has none, or as the wrong type, is a programming error and fatal. */
 #ifndef SFX_BASE_SETTINGS_H
 #define SFX_BASE_SETTINGS_H
@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/formula.h"
 #include "base/keys.h"
+#include "base/text.h"
 
 struct sfx_settings;
 
@@ -32,21 +33,28 @@ int sfx_list_length(const struct sfx_settings *settings, const char *path);
 const char *sfx_file(const struct sfx_settings *settings, const char *path);
 /* NULL where the key has no value. */
 const struct sfx_formula *sfx_field(const struct sfx_settings *settings, const char *path);
+/* One of a list of formulas. */
+const struct sfx_formula *sfx_field_item(const struct sfx_settings *settings, const char *path, int item);
 
 struct sfx_path {
     char text[128];
 };
 
-/* The path of `key` under whichever entry of `boundaries` governs `side`: the side's own name, else
+/* The names that the user wrote directly under a section, in lower case with `_` for `-`. The caller
+ * frees them. */
+struct sfx_names sfx_entries_of(const struct sfx_settings *settings, const char *section);
+
+/* The path of `key` under whichever entry of `section` governs `name`: its own, else for a boundary
  * its axis ("x" for "xmin"), else "all". The defaults of the `*` keys stand under "all" where the
  * user did not give it. */
-struct sfx_path sfx_boundary_path(const struct sfx_settings *settings, const char *side,
-                                  const char *key);
+struct sfx_path sfx_entry_path(const struct sfx_settings *settings, const char *section,
+                               const char *name, const char *key);
 
-/* The entries of `boundaries` that the user gave. Names are in lower case with `_` for `-`; compare
- * them with sfx_same_name. */
-int sfx_boundary_count(const struct sfx_settings *settings);
-const char *sfx_boundary_name(const struct sfx_settings *settings, int index);
+static inline struct sfx_path sfx_boundary_path(const struct sfx_settings *settings,
+                                                const char *side, const char *key)
+{
+    return sfx_entry_path(settings, "boundaries", side, key);
+}
 
 /* Records a default that depends on other keys, so that the saved case shows it. */
 void sfx_settings_derive(struct sfx_settings *settings, const char *path, double value);

@@ -38,7 +38,9 @@ struct sfx_settings *sfx_settings_create(const char *case_path, const struct sfx
 
 void sfx_setting_free(struct sfx_setting *setting)
 {
-    sfx_formula_destroy(setting->formula);
+    for (int i = 0; setting->formulas && i < setting->count; i++)
+        sfx_formula_destroy(setting->formulas[i]);
+    free(setting->formulas);
     free(setting->file);
     free(setting->numbers);
 }
@@ -50,7 +52,6 @@ void sfx_settings_destroy(struct sfx_settings *settings)
     for (int i = 0; i < settings->count; i++)
         sfx_setting_free(&settings->items[i]);
     sfx_constants_free(&settings->constants);
-    sfx_names_free(&settings->boundaries);
     free(settings->items);
     free(settings->places);
     free((void *)settings->schema.keys);
@@ -101,30 +102,35 @@ bool sfx_section_given(const struct sfx_settings *settings, const char *section)
     return first_place_within(settings, section) != NULL;
 }
 
-static void add_side(struct sfx_names *sides, const char *name, const char *end)
+const char *sfx_schema_entries(const struct sfx_schema *schema, const char *section)
 {
-    char *side = sfx_format("%s%s", name, end);
-    sfx_names_add(sides, side, (int)strlen(side));
-    free(side);
+    return strcmp(section, "boundaries") == 0 ? schema->boundaries : NULL;
 }
 
-struct sfx_names sfx_boundary_sides(const struct sfx_settings *settings)
+static void add_subject(struct sfx_names *subjects, const char *name, const char *end)
 {
-    struct sfx_names listed = sfx_names_split(settings->schema.boundaries);
-    const struct sfx_names *names = listed.count > 0 ? &listed : &settings->boundaries;
-    struct sfx_names sides = {0};
-    for (int i = 0; i < names->count; i++) {
-        if (sfx_is_axis(names->items[i])) {
-            add_side(&sides, names->items[i], "min");
-            add_side(&sides, names->items[i], "max");
-        } else if (strcmp(names->items[i], "all") != 0) {
-            add_side(&sides, names->items[i], "");
+    char *subject = sfx_format("%s%s", name, end);
+    sfx_names_add(subjects, subject, (int)strlen(subject));
+    free(subject);
+}
+
+struct sfx_names sfx_section_subjects(const struct sfx_settings *settings, const char *section)
+{
+    const char *listed = sfx_schema_entries(&settings->schema, section);
+    struct sfx_names names = listed ? sfx_names_split(listed) : sfx_entries_of(settings, section);
+    struct sfx_names subjects = {0};
+    for (int i = 0; i < names.count; i++) {
+        if (sfx_entry_is_axis(section, names.items[i])) {
+            add_subject(&subjects, names.items[i], "min");
+            add_subject(&subjects, names.items[i], "max");
+        } else if (strcmp(names.items[i], "all") != 0) {
+            add_subject(&subjects, names.items[i], "");
         }
     }
-    if (listed.count == 0)
-        add_side(&sides, "all", "");
-    sfx_names_free(&listed);
-    return sides;
+    if (!listed)
+        add_subject(&subjects, "all", "");
+    sfx_names_free(&names);
+    return subjects;
 }
 
 char *sfx_place_label(const char *case_path, const struct sfx_place *place)

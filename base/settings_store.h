@@ -17,9 +17,9 @@ struct sfx_setting {
     const struct sfx_key *key;
     enum sfx_source source;
     double *numbers; /* also holds a flag or the index of a choice */
-    int count;
+    struct sfx_formula **formulas;
+    int count; /* of either */
     char *file;
-    struct sfx_formula *formula;
 };
 
 /* Where the user wrote a key or a section. */
@@ -32,7 +32,6 @@ struct sfx_settings {
     char *case_path;
     struct sfx_schema schema; /* its keys are the settings' own, and include the common ones */
     struct sfx_constants constants;
-    struct sfx_names boundaries; /* those that the user gave */
     struct sfx_setting *items;
     int count;
     struct sfx_place *places;
@@ -54,9 +53,12 @@ const struct sfx_setting *sfx_settings_find(const struct sfx_settings *settings,
 /* Whether the user wrote the section, or anything in it. */
 bool sfx_section_given(const struct sfx_settings *settings, const char *section);
 
-/* Every side that the settings can tell apart, with an axis as its two ends. Where the solver takes
- * any name, these are the ones given and "all". */
-struct sfx_names sfx_boundary_sides(const struct sfx_settings *settings);
+/* The entries that the solver accepts in a section, as "a|b|c"; NULL for any. */
+const char *sfx_schema_entries(const struct sfx_schema *schema, const char *section);
+
+/* Every boundary or region that a section can tell apart, with an axis as its two ends. Where the
+ * solver takes any name, these are the ones given and "all". */
+struct sfx_names sfx_section_subjects(const struct sfx_settings *settings, const char *section);
 
 /* "FILE:LINE: PATH" or "--set PATH". The caller frees these two. */
 char *sfx_place_label(const char *case_path, const struct sfx_place *place);

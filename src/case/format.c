@@ -60,14 +60,14 @@ static void end_map(struct writer *writer)
 static void emit_item(struct writer *writer, const struct sfx_setting *setting, int item)
 {
     char *text = sfx_value_text(setting, item);
-    bool quoted = setting->file || (setting->formula && text[strspn(text, "0123456789.-")]);
+    bool quoted = setting->file || (setting->formulas && text[strspn(text, "0123456789.-")]);
     emit_scalar(writer, text, quoted ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE);
     free(text);
 }
 
 static void emit_value(struct writer *writer, const struct sfx_setting *setting)
 {
-    if (setting->key->length == 0) {
+    if (setting->key->length == 0 || setting->count == 1) {
         emit_item(writer, setting, 0);
         return;
     }
@@ -123,10 +123,7 @@ static struct sfx_names section_names(const struct sfx_settings *settings, const
     if (sfx_names_find(&names, "*") < 0)
         return names;
     sfx_names_free(&names);
-    for (int i = 0; i < settings->boundaries.count; i++) {
-        const char *name = settings->boundaries.items[i];
-        sfx_names_add(&names, name, (int)strlen(name));
-    }
+    names = sfx_entries_of(settings, section);
     sfx_names_add(&names, "all", (int)strlen("all"));
     return names;
 }

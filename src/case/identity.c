@@ -11,28 +11,35 @@
 #include "base/memory.h"
 #include "src/case/values.h"
 
-static char *identify_value(const struct sfx_setting *setting)
+static char *identify_item(const struct sfx_setting *setting, int item)
 {
     if (setting->file)
         return sfx_format("a file");
-    if (setting->formula)
-        return sfx_formula_identity(setting->formula);
-    if (setting->key->length == 0)
-        return sfx_value_text(setting, 0);
+    if (setting->formulas)
+        return sfx_formula_identity(setting->formulas[item]);
+    return sfx_value_text(setting, item);
+}
+
+static char *identify_value(const struct sfx_setting *setting)
+{
+    if (setting->key->length == 0 || setting->count == 1)
+        return identify_item(setting, 0);
     char *text = sfx_format("[");
-    for (int i = 0; i < setting->count; i++)
-        sfx_append(&text, "%s%s", i > 0 ? ", " : "", sfx_number_text(setting->numbers[i]).text);
-    sfx_append(&text, "]");
+    for (int i = 0; i < setting->count; i++) {
+        char *item = identify_item(setting, i);
+        sfx_append(&text, "%s%s", item, i + 1 < setting->count ? ", " : "]");
+        free(item);
+    }
     return text;
 }
 
-/* A saved case spells out its defaults. A boundary's entry matters even so: it overrides `all`. */
+/* A saved case spells out its defaults. An entry matters even so: it overrides `all`. */
 static bool repeats_default(const struct sfx_settings *settings, const struct sfx_setting *setting,
                             const char *text)
 {
     const struct sfx_key *key = setting->key;
     struct sfx_setting fallback;
-    if (!key->fallback || sfx_key_is_boundary(key) ||
+    if (!key->fallback || sfx_key_has_entries(key) ||
         sfx_value_default(settings, key, key->path, &fallback) != SFX_OK)
         return false;
     char *fallback_text = identify_value(&fallback);
@@ -56,23 +63,31 @@ static void record(json_t *identity, const struct sfx_settings *settings, const 
     free(text);
 }
 
-/* Boundaries are recorded side by side, however the case groups them. */
+/* Boundaries and regions are recorded one by one, however the case groups them. */
+static void record_entries(json_t *identity, const struct sfx_settings *settings,
+                           const struct sfx_key *key)
+{
+    struct sfx_path section = sfx_key_section(key);
+    const char *below = strstr(key->path, "*.") + strlen("*.");
+    struct sfx_names subjects = sfx_section_subjects(settings, section.text);
+    for (int i = 0; i < subjects.count; i++)
+        record(identity, settings, sfx_key_path(key, subjects.items[i]).text,
+               sfx_entry_path(settings, section.text, subjects.items[i], below).text);
+    sfx_names_free(&subjects);
+}
+
 static json_t *identify(const struct sfx_settings *settings)
 {
     json_t *identity =
         json_pack("{s:s, s:{}, s:{}}", "solver", settings->schema.solver, "given", "defaults");
-    struct sfx_names sides = sfx_boundary_sides(settings);
     for (const struct sfx_key *key = settings->schema.keys; key->path; key++) {
-        const char *star = strstr(key->path, "*.");
         if (key->flags & SFX_KEY_RESTART_FREE)
             continue;
-        if (!star)
+        if (sfx_key_has_entries(key))
+            record_entries(identity, settings, key);
+        else
             record(identity, settings, key->path, key->path);
-        for (int i = 0; star && i < sides.count; i++)
-            record(identity, settings, sfx_key_path(key, sides.items[i]).text,
-                   sfx_boundary_path(settings, sides.items[i], star + strlen("*.")).text);
     }
-    sfx_names_free(&sides);
     return identity;
 }
 

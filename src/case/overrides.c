@@ -56,8 +56,7 @@ static void remove_ends_of_axis(struct sfx_entries *entries, const char *path)
 {
     struct sfx_path boundary = sfx_path_parent(path);
     const char *axis = sfx_path_name(boundary.text);
-    if (strcmp(sfx_path_name(path), "type") != 0 || !sfx_path_within(path, "boundaries") ||
-        !sfx_is_axis(axis))
+    if (strcmp(sfx_path_name(path), "type") != 0 || !sfx_entry_is_axis(sfx_path_parent(boundary.text).text, axis))
         return;
     char ends[2][sizeof "xmin"] = {{*axis, 'm', 'i', 'n'}, {*axis, 'm', 'a', 'x'}};
     for (int i = 0; i < SFX_COUNT(ends); i++)
@@ -110,7 +109,7 @@ int sfx_override_apply(struct sfx_entries *entries, const struct sfx_entries *ov
 
 static bool all_governs_a_side(const struct sfx_settings *settings)
 {
-    struct sfx_names sides = sfx_boundary_sides(settings);
+    struct sfx_names sides = sfx_section_subjects(settings, "boundaries");
     bool governs = false;
     for (int i = 0; i < sides.count; i++)
         governs |= sfx_path_within(sfx_boundary_path(settings, sides.items[i], "type").text,

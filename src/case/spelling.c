@@ -18,9 +18,9 @@ struct sfx_names sfx_section_names(const struct sfx_schema *schema, const char *
     if (!*section) {
         add_name(&names, "solver");
         add_name(&names, "constants");
-    } else if (schema->boundaries && sfx_names_find(&names, "*") >= 0) {
+    } else if (sfx_schema_entries(schema, section)) {
         sfx_names_free(&names);
-        names = sfx_names_split(schema->boundaries);
+        names = sfx_names_split(sfx_schema_entries(schema, section));
         add_name(&names, "all");
     }
     return names;

@@ -13,15 +13,6 @@ static bool is_constant(const struct sfx_entry *entry)
     return strcmp(sfx_path_parent(entry->place.path.text).text, "constants") == 0;
 }
 
-static void note_boundary(struct sfx_settings *settings, const char *path)
-{
-    static const char section[] = "boundaries.";
-    if (strncmp(path, section, strlen(section)) != 0)
-        return;
-    const char *name = path + strlen(section);
-    sfx_names_add(&settings->boundaries, name, (int)strcspn(name, "."));
-}
-
 static int check_section(const struct sfx_entries *entries, const struct sfx_entry *entry,
                          const struct sfx_schema *schema)
 {
@@ -47,7 +38,6 @@ static int check_structure(const struct sfx_entries *entries, struct sfx_setting
             !sfx_key_find(settings->schema.keys, path))
             SFX_TRY(check_section(entries, entry, &settings->schema));
         sfx_settings_add_place(settings, &entry->place);
-        note_boundary(settings, path);
     }
     return SFX_OK;
 }
@@ -140,24 +130,23 @@ static void switch_on(struct sfx_settings *settings, const struct sfx_key *key, 
 }
 
 static bool is_required(const struct sfx_settings *settings, const struct sfx_key *key,
-                        const char *boundary)
+                        const char *entry)
 {
-    if (!sfx_key_is_boundary(key))
+    if (!sfx_key_has_entries(key))
         return key->flags & SFX_KEY_REQUIRED;
-    return sfx_names_find(&settings->boundaries, boundary) >= 0 &&
+    return sfx_section_given(settings, sfx_path_join(sfx_key_section(key).text, entry).text) &&
            ((key->flags & SFX_KEY_REQUIRED) || strcmp(key->path, "boundaries.*.type") == 0);
 }
 
-static int complete_key(struct sfx_settings *settings, const struct sfx_key *key,
-                        const char *boundary)
+static int complete_key(struct sfx_settings *settings, const struct sfx_key *key, const char *entry)
 {
-    struct sfx_path path = sfx_key_path(key, boundary);
+    struct sfx_path path = sfx_key_path(key, entry);
     if (sfx_has(settings, path.text) || given_rival(settings, path.text))
         return SFX_OK;
     if (key->type == SFX_KEY_FLAG && (key->flags & SFX_KEY_SHORTHAND) &&
         sfx_section_given(settings, sfx_path_parent(path.text).text)) {
         switch_on(settings, key, path.text);
-    } else if (is_required(settings, key, boundary)) {
+    } else if (is_required(settings, key, entry)) {
         return refuse_missing(settings, key, path.text);
     } else if (key->fallback) {
         struct sfx_setting setting;
@@ -167,11 +156,21 @@ static int complete_key(struct sfx_settings *settings, const struct sfx_key *key
     return SFX_OK;
 }
 
+static int complete_entries(struct sfx_settings *settings, const struct sfx_key *key)
+{
+    struct sfx_names entries = sfx_entries_of(settings, sfx_key_section(key).text);
+    int status = SFX_OK;
+    for (int i = 0; i < entries.count && status == SFX_OK; i++)
+        status = complete_key(settings, key, entries.items[i]);
+    sfx_names_free(&entries);
+    return status;
+}
+
 static int complete(struct sfx_settings *settings)
 {
     for (const struct sfx_key *key = settings->schema.keys; key->path; key++) {
-        for (int i = 0; sfx_key_is_boundary(key) && i < settings->boundaries.count; i++)
-            SFX_TRY(complete_key(settings, key, settings->boundaries.items[i]));
+        if (sfx_key_has_entries(key))
+            SFX_TRY(complete_entries(settings, key));
         SFX_TRY(complete_key(settings, key, "all"));
     }
     return SFX_OK;

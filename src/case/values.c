@@ -54,16 +54,20 @@ static void append_range(char **text, struct range range)
                    range.below ? "<" : "<=", sfx_number_text(range.max).text);
 }
 
+static char *count_expectation(const struct sfx_key *key, const char *noun)
+{
+    if (key->length == 0)
+        return sfx_format("a %s", noun);
+    if (key->min_length == 1)
+        return sfx_format("one or a list of up to %d %ss", key->length, noun);
+    if (key->min_length > 0)
+        return sfx_format("a list of %d to %d %ss", key->min_length, key->length, noun);
+    return sfx_format("a list of %d %ss", key->length, noun);
+}
+
 static char *numeric_expectation(const struct sfx_key *key)
 {
-    const char *noun = key->type == SFX_KEY_INTEGER ? "whole number" : "number";
-    char *text = NULL;
-    if (key->length == 0)
-        text = sfx_format("a %s", noun);
-    else if (key->min_length > 0)
-        text = sfx_format("a list of %d to %d %ss", key->min_length, key->length, noun);
-    else
-        text = sfx_format("a list of %d %ss", key->length, noun);
+    char *text = count_expectation(key, key->type == SFX_KEY_INTEGER ? "whole number" : "number");
     append_range(&text, key_range(key));
     return text;
 }
@@ -73,7 +77,7 @@ char *sfx_key_expectation(const struct sfx_key *key)
     if (key->type == SFX_KEY_FLAG)
         return sfx_format("true or false");
     if (key->type == SFX_KEY_FIELD)
-        return sfx_format("a formula");
+        return count_expectation(key, "formula");
     if (key->type == SFX_KEY_FILE)
         return sfx_format("a file");
     if (key->type != SFX_KEY_CHOICE)
@@ -119,20 +123,38 @@ static int read_number(const struct reading *reading, const struct sfx_node *nod
     return SFX_OK;
 }
 
+static int read_formula(const struct reading *reading, const struct sfx_node *node,
+                        struct sfx_formula **formula)
+{
+    if (node->kind != SFX_NODE_SCALAR)
+        return refuse(reading, node, "is not a formula");
+    unsigned variables = reading->key->variables ? reading->key->variables : SFX_USES_ALL;
+    return sfx_formula_parse(node->text, reading->label, &reading->settings->constants, variables,
+                             formula);
+}
+
+static int read_item(const struct reading *reading, const struct sfx_node *node,
+                     struct sfx_setting *setting, int item)
+{
+    if (setting->formulas)
+        return read_formula(reading, node, &setting->formulas[item]);
+    return read_number(reading, node, &setting->numbers[item]);
+}
+
 static int read_list(const struct reading *reading, const struct sfx_node *node,
                      struct sfx_setting *setting)
 {
     const struct sfx_key *key = reading->key;
     int shortest = key->min_length > 0 ? key->min_length : key->length;
     if (node->kind == SFX_NODE_SCALAR && shortest == 1)
-        return read_number(reading, node, &setting->numbers[0]);
+        return read_item(reading, node, setting, 0);
     if (node->kind != SFX_NODE_LIST)
         return refuse(reading, node, "is not a list in [brackets]");
     if (node->count < shortest || node->count > key->length)
         return refuse(reading, node, "has the wrong length");
     setting->count = node->count;
     for (int i = 0; i < node->count; i++)
-        SFX_TRY(read_number(reading, node->children[i], &setting->numbers[i]));
+        SFX_TRY(read_item(reading, node->children[i], setting, i));
     return SFX_OK;
 }
 
@@ -187,17 +209,17 @@ static int read_setting(const struct reading *reading, const struct sfx_node *no
         return refuse(reading, node, "is not accepted");
     if (key->type == SFX_KEY_FILE)
         return read_file(reading, node, &setting->file);
-    if (key->type == SFX_KEY_FIELD)
-        return sfx_formula_parse(node->text, reading->label, &reading->settings->constants,
-                                 key->variables ? key->variables : SFX_USES_ALL, &setting->formula);
 
-    setting->numbers = sfx_alloc((size_t)key->length, sizeof *setting->numbers);
+    if (key->type == SFX_KEY_FIELD)
+        setting->formulas = sfx_alloc((size_t)key->length, sizeof(struct sfx_formula *));
+    else
+        setting->numbers = sfx_alloc((size_t)key->length, sizeof *setting->numbers);
     setting->count = 1;
     if (key->type == SFX_KEY_FLAG || key->type == SFX_KEY_CHOICE)
         return read_word(reading, node, &setting->numbers[0]);
     if (key->length > 0)
         return read_list(reading, node, setting);
-    return read_number(reading, node, &setting->numbers[0]);
+    return read_item(reading, node, setting, 0);
 }
 
 int sfx_value_read(const struct sfx_settings *settings, const struct sfx_key *key,
@@ -232,7 +254,7 @@ char *sfx_value_text(const struct sfx_setting *setting, int item)
     if (key->type == SFX_KEY_FILE)
         return sfx_format("%s", setting->file);
     if (key->type == SFX_KEY_FIELD)
-        return sfx_format("%s", sfx_formula_text(setting->formula));
+        return sfx_format("%s", sfx_formula_text(setting->formulas[item]));
     if (key->type == SFX_KEY_FLAG)
         return sfx_format("%s", setting->numbers[0] != 0 ? "true" : "false");
     if (key->type != SFX_KEY_CHOICE)

@@ -53,8 +53,10 @@ static void the_most_specific_boundary_governs(void **state)
 
     settings = read_case("solver: plane_wave\nboundaries: {Left-Side: inflow, 7: wall}", NULL);
     assert_int_equal(side_type(settings, "LEFT_side"), INFLOW);
-    assert_int_equal(sfx_boundary_count(settings), 2);
-    assert_string_equal(sfx_boundary_name(settings, 1), "7");
+    struct sfx_names entries = sfx_entries_of(settings, "boundaries");
+    assert_int_equal(entries.count, 2);
+    assert_string_equal(entries.items[1], "7");
+    sfx_names_free(&entries);
     sfx_settings_destroy(settings);
 }
 
