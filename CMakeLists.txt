@@ -21,7 +21,7 @@ include(cmake/layers.cmake)
 # Each layer may use only those before it.
 starflux_layer(base USES PkgConfig::muparser Threads::Threads m)
 starflux_layer(meshes USES starflux_base PkgConfig::images)
-starflux_layer(codelets USES starflux_base PkgConfig::starpu PkgConfig::fftw)
+starflux_layer(codelets USES starflux_base PkgConfig::starpu PkgConfig::fftw klu)
 starflux_layer(graphs USES starflux_codelets starflux_meshes MPI::MPI_C PkgConfig::hwloc)
 starflux_layer(src USES starflux_graphs PkgConfig::files)
 

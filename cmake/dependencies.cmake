@@ -10,6 +10,13 @@ pkg_check_modules(fftw REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
 pkg_check_modules(files REQUIRED IMPORTED_TARGET yaml-0.1 jansson>=2.13 pnetcdf)
 
+# SuiteSparse has pkg-config files only from version 7.
+find_path(KLU_INCLUDE_DIR klu.h PATH_SUFFIXES suitesparse REQUIRED)
+find_library(KLU_LIBRARY klu REQUIRED)
+add_library(klu INTERFACE IMPORTED)
+target_include_directories(klu INTERFACE ${KLU_INCLUDE_DIR})
+target_link_libraries(klu INTERFACE ${KLU_LIBRARY})
+
 # CMake keeps pkg-config's first answer. Forget it if another StarPU is found now; keep it if none
 # is, as when the build tool reconfigures without the PKG_CONFIG_PATH of scripts/setup.
 pkg_get_variable(found_prefix starpumpi-1.4 prefix)
