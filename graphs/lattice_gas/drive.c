@@ -5,17 +5,17 @@
 
 #include "base/memory.h"
 #include "graphs/lattice_gas/lattice_gas.h"
+#include "graphs/sides.h"
 
-static const char *const side_names[SFX_SIDES] = {"xmin", "xmax", "ymin", "ymax"};
 static const char *const flow_names[] = {"density", "u", "v"};
 
 static int read_side(struct sfx_lg *gas, enum sfx_side side)
 {
     const struct sfx_settings *settings = gas->settings;
     gas->boundaries[side] =
-        sfx_choice(settings, sfx_boundary_path(settings, side_names[side], "type").text);
+        sfx_choice(settings, sfx_boundary_path(settings, sfx_side_names[side], "type").text);
     for (int i = 0; i < SFX_COUNT(flow_names); i++) {
-        struct sfx_path path = sfx_boundary_path(settings, side_names[side], flow_names[i]);
+        struct sfx_path path = sfx_boundary_path(settings, sfx_side_names[side], flow_names[i]);
         gas->boundary_flows[side].formulas[i] = sfx_field(settings, path.text);
         if (sfx_has(settings, path.text) && gas->boundaries[side] < SFX_LG_INFLOW)
             return sfx_refuse(settings, path.text,
@@ -44,15 +44,12 @@ static void default_outflows(struct sfx_lg *gas)
 int sfx_lg_read_drive(struct sfx_lg *gas)
 {
     const struct sfx_settings *settings = gas->settings;
-    for (enum sfx_side side = 0; side < SFX_SIDES; side++)
+    unsigned periodic = 0;
+    for (enum sfx_side side = 0; side < SFX_SIDES; side++) {
         SFX_TRY(read_side(gas, side));
-    for (int side = 0; side < SFX_SIDES; side++) {
-        if (gas->boundaries[side] != SFX_LG_PERIODIC &&
-            gas->boundaries[side ^ 1] == SFX_LG_PERIODIC)
-            return sfx_refuse(settings, sfx_boundary_path(settings, side_names[side], "type").text,
-                              "%s is not periodic, so %s cannot be; give it a type too",
-                              side_names[side], side_names[side ^ 1]);
+        periodic |= (unsigned)(gas->boundaries[side] == SFX_LG_PERIODIC) << side;
     }
+    SFX_TRY(sfx_check_periodic_sides(settings, periodic));
     default_outflows(gas);
     memcpy(gas->force, sfx_list(settings, "physics.force"), sizeof gas->force);
     return sfx_lg_plan_kicks(gas);

@@ -2,20 +2,20 @@
 #include <math.h>
 
 #include "graphs/les/parts.h"
+#include "graphs/sides.h"
 
-static const char *const side_names[SFX_LES_SIDES] = {"xmin", "xmax", "ymin",
-                                                      "ymax", "zmin", "zmax"};
 /* By sfx_les_heating. */
 static const char *const heating_keys[] = {"heat_flux", "theta", "theta_gradient"};
 
 static struct sfx_path key_of(const struct sfx_les *les, int side, const char *key)
 {
-    return sfx_boundary_path(les->settings, side_names[side], key);
+    return sfx_boundary_path(les->settings, sfx_side_names[side], key);
 }
 
 int sfx_les_read_boundary_types(struct sfx_les *les)
 {
     const struct sfx_settings *settings = les->settings;
+    unsigned periodic = 0;
     for (int side = 0; side < SFX_LES_SIDES; side++) {
         struct sfx_path key = key_of(les, side, "type");
         enum sfx_les_boundary *type = &les->walls[side].type;
@@ -25,20 +25,14 @@ int sfx_les_read_boundary_types(struct sfx_les *les)
         if (side >= SFX_SIDES && *type == SFX_LES_PERIODIC)
             return sfx_refuse(settings, key.text,
                               "%s cannot be periodic; `z: slip` gives planes of symmetry",
-                              side_names[side]);
+                              sfx_side_names[side]);
         if (side < SFX_SIDES && *type == SFX_LES_ROUGH)
             return sfx_refuse(settings, key.text,
                               "%s cannot be rough, only zmin and zmax; use wall or slip",
-                              side_names[side]);
+                              sfx_side_names[side]);
+        periodic |= (unsigned)(*type == SFX_LES_PERIODIC) << side;
     }
-    for (int side = 0; side < SFX_SIDES; side++) {
-        if (les->walls[side].type != SFX_LES_PERIODIC &&
-            les->walls[side ^ 1].type == SFX_LES_PERIODIC)
-            return sfx_refuse(settings, key_of(les, side, "type").text,
-                              "%s is not periodic, so %s cannot be; give it a type too",
-                              side_names[side], side_names[side ^ 1]);
-    }
-    return SFX_OK;
+    return sfx_check_periodic_sides(settings, periodic);
 }
 
 bool sfx_les_boundaries_heat(const struct sfx_les *les)
@@ -72,7 +66,7 @@ static int read_velocity(struct sfx_les *les, int side)
             return sfx_refuse(les->settings, key.text, "only a boundary of type wall can move");
         if (field == side / 2 && !slopes && !is_zero(les, wall->values[field]))
             return sfx_refuse(les->settings, key.text, "the wall at %s can only move along itself",
-                              side_names[side]);
+                              sfx_side_names[side]);
     }
     return SFX_OK;
 }
