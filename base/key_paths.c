@@ -128,8 +128,7 @@ static bool excludes(const struct sfx_key *keys, const char *path, const char *o
     struct sfx_names partners = sfx_names_split(key->excludes);
     bool found = false;
     for (int i = 0; i < partners.count; i++) {
-        struct sfx_path partner =
-            fill_pattern(partners.items[i], entry, (int)strcspn(entry, "."));
+        struct sfx_path partner = fill_pattern(partners.items[i], entry, (int)strcspn(entry, "."));
         found |= sfx_path_within(other, partner.text);
     }
     sfx_names_free(&partners);

@@ -15,7 +15,8 @@ const char *sfx_path_name(const char *path);
 /* Whether `path` is `section` or lies below it. */
 bool sfx_path_within(const char *path, const char *section);
 
-/* Whether `entry` is "x", "y" or "z" among the boundaries, and so stands for both ends of an axis. */
+/* Whether `entry` is "x", "y" or "z" among the boundaries, and so stands for both ends of an axis.
+ */
 bool sfx_entry_is_axis(const char *section, const char *entry);
 /* Whether it is, and `name` is one of those ends. */
 bool sfx_entry_has_end(const char *section, const char *entry, const char *name);

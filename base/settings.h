@@ -34,14 +34,15 @@ const char *sfx_file(const struct sfx_settings *settings, const char *path);
 /* NULL where the key has no value. */
 const struct sfx_formula *sfx_field(const struct sfx_settings *settings, const char *path);
 /* One of a list of formulas. */
-const struct sfx_formula *sfx_field_item(const struct sfx_settings *settings, const char *path, int item);
+const struct sfx_formula *sfx_field_item(const struct sfx_settings *settings, const char *path,
+                                         int item);
 
 struct sfx_path {
     char text[128];
 };
 
-/* The names that the user wrote directly under a section, in lower case with `_` for `-`. The caller
- * frees them. */
+/* The names that the user wrote directly under a section, in lower case with `_` for `-`. The
+ * caller frees them. */
 struct sfx_names sfx_entries_of(const struct sfx_settings *settings, const char *section);
 
 /* The path of `key` under whichever entry of `section` governs `name`: its own, else for a boundary

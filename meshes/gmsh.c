@@ -16,6 +16,7 @@ int sfx_gmsh_parse(struct sfx_macromesh *mesh, const char *bytes, size_t size)
     int status = sfx_gmsh_file_parse(&file, bytes, size);
     if (status == SFX_OK)
         status = sfx_gmsh_file_assemble(&file, mesh);
+    mesh->from_file = status == SFX_OK;
     sfx_gmsh_file_release(&file);
     return status;
 }

@@ -42,6 +42,7 @@ struct sfx_mesh_group {
 
 struct sfx_macromesh {
     int dimension, cell_count, boundary_count, region_count;
+    bool from_file;
     struct sfx_macrocell *cells;
     double (*points)[3];                         /* see sfx_macromesh_points */
     struct sfx_mesh_group *boundaries, *regions; /* those in use, by rising number */
@@ -54,11 +55,16 @@ struct sfx_macrobox {
     /* Moves a point of the box in place; may be NULL. */
     void (*map)(void *context, double point[3]);
     void *context;
+    /* The number of the region of the macrocell with this centre before the map; may be NULL. */
+    int (*region)(void *context, const double centre[3]);
 };
 
-/* The boundaries are xmin, xmax ... zmax, numbered from 1, less those of periodic axes. After a
- * failure the mesh is empty. */
+/* The boundaries are xmin, xmax ... zmax, numbered from 1, less those of periodic axes, whose
+ * ends the map must leave translates of each other. After a failure the mesh is empty. */
 int sfx_macromesh_box(struct sfx_macromesh *mesh, const struct sfx_macrobox *box);
+
+/* The memory that building it takes, roughly. */
+double sfx_macrobox_bytes(const struct sfx_macrobox *box);
 
 void sfx_macromesh_release(struct sfx_macromesh *mesh);
 

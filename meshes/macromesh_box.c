@@ -7,21 +7,30 @@
 #include "base/memory.h"
 #include "meshes/macromesh_draft.h"
 
+static double count_cells(const struct sfx_macrobox *box)
+{
+    return (double)box->cells[0] * box->cells[1] * (box->dimension == 3 ? box->cells[2] : 1);
+}
+
+double sfx_macrobox_bytes(const struct sfx_macrobox *box)
+{
+    const double draft_bytes = 350; /* of a cell's corners, and its faces in the tables */
+    double point_bytes = sfx_macrocell_point_count(box->dimension) * (double)sizeof(double[3]);
+    return count_cells(box) * (sizeof(struct sfx_macrocell) + point_bytes + draft_bytes);
+}
+
 static int check_box(const struct sfx_macrobox *box)
 {
     if (box->dimension != 2 && box->dimension != 3)
         return sfx_fail(SFX_BAD_INPUT, "a box has 2 or 3 dimensions, not %d", box->dimension);
-    double total = 1;
-    for (int axis = 0; axis < box->dimension; axis++) {
+    for (int axis = 0; axis < box->dimension; axis++)
         if (box->cells[axis] < 1 || !(box->size[axis] > 0) ||
             !isfinite(box->origin[axis] + box->size[axis]))
             return sfx_fail(SFX_BAD_INPUT, "a box needs a cell and a positive, finite size in %c",
                             "xyz"[axis]);
-        total *= box->cells[axis];
-    }
-    if (total > SFX_MAX_MACROCELLS)
+    if (count_cells(box) > SFX_MAX_MACROCELLS)
         return sfx_fail(SFX_BAD_INPUT, "a box has at most %d macrocells, not %.0f",
-                        SFX_MAX_MACROCELLS, total);
+                        SFX_MAX_MACROCELLS, count_cells(box));
     return SFX_OK;
 }
 
@@ -33,25 +42,45 @@ static int vertex_stride(const struct sfx_macrobox *box, int axis)
     return stride;
 }
 
+/* A point before the map, from its place in half cells. */
+static void locate(const struct sfx_macrobox *box, const int halves[3], double point[3])
+{
+    point[2] = 0;
+    for (int axis = 0; axis < SFX_MIN(box->dimension, 3); axis++)
+        point[axis] = box->origin[axis] + 0.5 * halves[axis] / box->cells[axis] * box->size[axis];
+}
+
+static void locate_mapped(const struct sfx_macrobox *box, const int halves[3], double point[3])
+{
+    locate(box, halves, point);
+    if (box->map)
+        box->map(box->context, point);
+    if (box->dimension == 2)
+        point[2] = 0;
+}
+
 static void set_points(const struct sfx_macrobox *box, const int at[3], double points[27][3])
 {
     for (int p = 0; p < sfx_macrocell_point_count(box->dimension); p++) {
-        for (int axis = 0, rest = p; axis < box->dimension; axis++, rest /= 3) {
-            double share = (at[axis] + 0.5 * (rest % 3)) / box->cells[axis];
-            points[p][axis] = box->origin[axis] + share * box->size[axis];
-        }
-        if (box->map)
-            box->map(box->context, points[p]);
-        if (box->dimension == 2)
-            points[p][2] = 0;
+        int halves[3] = {2 * at[0] + p % 3, 2 * at[1] + p / 3 % 3, 2 * at[2] + p / 9};
+        locate_mapped(box, halves, points[p]);
     }
+}
+
+static int region_of(const struct sfx_macrobox *box, const int at[3])
+{
+    if (!box->region)
+        return 0;
+    double centre[3] = {0};
+    locate(box, (int[]){2 * at[0] + 1, 2 * at[1] + 1, 2 * at[2] + 1}, centre);
+    return box->region(box->context, centre);
 }
 
 static int add_cell(struct sfx_mesh_draft *draft, const struct sfx_macrobox *box, int index)
 {
     int row = index / box->cells[0];
     int at[3] = {index % box->cells[0], row % box->cells[1], row / box->cells[1]};
-    struct sfx_draft_cell cell = {.element = index + 1, .given = box->dimension};
+    struct sfx_draft_cell cell = {index + 1, region_of(box, at), .given = box->dimension};
     for (int k = 0; k < 8; k++)
         for (int axis = 0; axis < SFX_MIN(box->dimension, 3); axis++)
             cell.corners[k] += (at[axis] + (k >> axis & 1)) * vertex_stride(box, axis);
@@ -64,8 +93,46 @@ static int vertex_place(const struct sfx_macrobox *box, int vertex, int axis)
     return vertex / vertex_stride(box, axis) % (box->cells[axis] + 1);
 }
 
+/* From a point of the low side of an axis to its partner. Returns the round-off to expect. */
+static double shift_across(const struct sfx_macrobox *box, int axis, const int on_side[3],
+                           double shift[3])
+{
+    int across[3] = {on_side[0], on_side[1], on_side[2]};
+    across[axis] = 2 * box->cells[axis];
+    double low[3] = {0}, high[3] = {0}, slack = 0;
+    locate_mapped(box, on_side, low);
+    locate_mapped(box, across, high);
+    for (int i = 0; i < 3; i++) {
+        shift[i] = high[i] - low[i];
+        slack += 1e-9 * fabs(shift[i]) + 1e-13 * fabs(low[i]);
+    }
+    return slack;
+}
+
+static int check_translates(const struct sfx_macrobox *box, int axis)
+{
+    int u = (axis + 1) % 3, v = (axis + 2) % 3, at[3] = {0};
+    int last[3] = {2 * box->cells[0], 2 * box->cells[1],
+                   box->dimension == 3 ? 2 * box->cells[2] : 0};
+    double first[3], shift[3];
+    shift_across(box, axis, at, first);
+    for (at[v] = 0; at[v] <= last[v]; at[v]++)
+        for (at[u] = 0; at[u] <= last[u]; at[u]++) {
+            double slack = shift_across(box, axis, at, shift);
+            double gap =
+                hypot(hypot(shift[0] - first[0], shift[1] - first[1]), shift[2] - first[2]);
+            if (gap > slack)
+                return sfx_fail(SFX_BAD_INPUT,
+                                "%c is periodic, so its two sides must be translates of each "
+                                "other, but they differ by %.3g",
+                                "xyz"[axis], gap);
+        }
+    return SFX_OK;
+}
+
 static int join_sides(struct sfx_mesh_draft *draft, const struct sfx_macrobox *box, int axis)
 {
+    SFX_TRY(check_translates(box, axis));
     int *pairs = sfx_alloc(draft->vertex_count, sizeof *pairs);
     int count = 0;
     for (int vertex = 0; vertex < draft->vertex_count; vertex++)
@@ -110,7 +177,7 @@ int sfx_macromesh_box(struct sfx_macromesh *mesh, const struct sfx_macrobox *box
 {
     *mesh = (struct sfx_macromesh){0};
     SFX_TRY(check_box(box));
-    int cell_count = box->cells[0] * box->cells[1] * (box->dimension == 3 ? box->cells[2] : 1);
+    int cell_count = (int)count_cells(box);
     struct sfx_mesh_draft draft;
     sfx_mesh_draft_begin(&draft, mesh, box->dimension, cell_count,
                          vertex_stride(box, box->dimension));

@@ -13,6 +13,7 @@
 #endif
 
 #include "base/memory.h"
+#include "graphs/runtime/ranks.h"
 
 /* Open MPI binds a rank to one core or socket unless told otherwise. Nobody asked for that binding,
  * so it is undone; one that the user or the batch system chose is kept. */
@@ -83,10 +84,10 @@ static double core_quota(void)
     return ceil(quota / period);
 }
 
-static double host_memory(void)
+double sfx_rank_memory(void)
 {
     double total = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    return fmin(total, read_limit("/sys/fs/cgroup/memory.max", NULL));
+    return fmin(total, read_limit("/sys/fs/cgroup/memory.max", NULL)) / sfx_local_rank_count();
 }
 
 /* Ranks with the same binding divide it; more ranks than cores all float over all of them. */
@@ -122,8 +123,8 @@ void sfx_machine_claim(struct sfx_machine *machine)
     MPI_Comm host;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
     MPI_Comm_rank(host, &machine->local_rank);
-    MPI_Comm_size(host, &machine->local_ranks);
-    machine->memory = host_memory() / machine->local_ranks;
+    machine->local_ranks = sfx_local_rank_count();
+    machine->memory = sfx_rank_memory();
 
     cpu_set_t own;
     sched_getaffinity(0, sizeof own, &own);

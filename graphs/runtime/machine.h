@@ -28,6 +28,9 @@ struct sfx_gpus {
     char name[256];
 };
 
+/* This rank's share of the host's memory, in bytes. */
+double sfx_rank_memory(void);
+
 /* Collective. Divides the host's cores among its ranks and binds the calling thread, and so all
  * threads to come, to this rank's share. */
 void sfx_machine_claim(struct sfx_machine *machine);

@@ -10,6 +10,7 @@
 
 static int rank;
 static int rank_count = 1;
+static int local_rank_count = 1;
 
 static bool launched(void)
 {
@@ -47,6 +48,14 @@ static void end_all_ranks(const char *message)
     _Exit(SFX_FAILED);
 }
 
+static void count_local_ranks(void)
+{
+    MPI_Comm host;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+    MPI_Comm_size(host, &local_rank_count);
+    MPI_Comm_free(&host);
+}
+
 int sfx_ranks_start(void)
 {
     set_open_mpi_defaults();
@@ -54,6 +63,7 @@ int sfx_ranks_start(void)
     MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &rank_count);
+    count_local_ranks();
     sfx_set_fatal_handler(end_all_ranks);
     if (provided < MPI_THREAD_MULTIPLE)
         return sfx_fail(SFX_FAILED, "this MPI library lacks MPI_THREAD_MULTIPLE");
@@ -73,6 +83,11 @@ int sfx_rank(void)
 int sfx_rank_count(void)
 {
     return rank_count;
+}
+
+int sfx_local_rank_count(void)
+{
+    return local_rank_count;
 }
 
 void sfx_wait_politely(MPI_Request *request)

@@ -10,6 +10,7 @@ void sfx_ranks_stop(void);
 
 int sfx_rank(void);
 int sfx_rank_count(void);
+int sfx_local_rank_count(void); /* on this host */
 
 /* Collective. Every rank gets the status and the message of the first rank that failed. */
 int sfx_agree_on(MPI_Comm communicator, int status);

@@ -56,7 +56,8 @@ static void remove_ends_of_axis(struct sfx_entries *entries, const char *path)
 {
     struct sfx_path boundary = sfx_path_parent(path);
     const char *axis = sfx_path_name(boundary.text);
-    if (strcmp(sfx_path_name(path), "type") != 0 || !sfx_entry_is_axis(sfx_path_parent(boundary.text).text, axis))
+    if (strcmp(sfx_path_name(path), "type") != 0 ||
+        !sfx_entry_is_axis(sfx_path_parent(boundary.text).text, axis))
         return;
     char ends[2][sizeof "xmin"] = {{*axis, 'm', 'i', 'n'}, {*axis, 'm', 'a', 'x'}};
     for (int i = 0; i < SFX_COUNT(ends); i++)

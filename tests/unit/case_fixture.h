@@ -15,6 +15,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "graphs/dg/configure.h"
 #include "src/case/case.h"
 
 #define FLOW "solver: flow\nmesh: {cells: [4, 4]}\n"
@@ -59,6 +60,14 @@ static const struct sfx_key wave_keys[] = {
     {0},
 };
 
+static const struct sfx_key dg_keys[] = {
+    SFX_DG_MESH_KEYS,
+    {"boundaries.*.type", SFX_KEY_CHOICE, .choices = "periodic|wall", .flags = SFX_KEY_SHORTHAND},
+    {"boundaries.*.f", SFX_KEY_FIELD, .fallback = "0"},
+    {0},
+};
+
+static const struct sfx_schema dg = {"dg", dg_keys, NULL};
 static const struct sfx_schema flow = {"flow", flow_keys, "xmin|xmax|ymin|ymax|x|y|all"};
 static const struct sfx_schema wave = {"plane-wave", wave_keys, NULL};
 static const char case_path[] = "cases/a.yaml";
@@ -98,8 +107,9 @@ static int remove_folder(void **state)
 
 static int read_path(const char *path, char *const *overrides, struct sfx_settings **settings)
 {
-    static const struct sfx_schema *const schemas[] = {&flow, &wave};
-    struct sfx_case_request request = {path, overrides, 0, common_keys, schemas, 2};
+    static const struct sfx_schema *const schemas[] = {&flow, &wave, &dg};
+    struct sfx_case_request request = {path,        overrides, 0,
+                                       common_keys, schemas,   SFX_COUNT(schemas)};
     while (overrides && overrides[request.override_count])
         request.override_count++;
     int solver = -1;

@@ -66,7 +66,7 @@ static void mistakes_name_their_place_and_remedy(void **state)
     static const char *const cases[][2] = {
         {"# nothing\n", "is empty"},
         {"just words", "a.yaml:1: 'just words' is not accepted"},
-        {"seed: 1", "solver: this key is missing; expected flow or plane-wave"},
+        {"seed: 1", "solver: this key is missing; expected flow, plane-wave or dg"},
         {"sovler: flow", "did you mean 'solver'?"},
         {"solver: flwo", "did you mean 'flow'?"},
         {"solver: flow", "mesh.cells: this key is missing"},
