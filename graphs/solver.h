@@ -116,6 +116,7 @@ struct sfx_solver_type {
      * only those on faces are used. */
     void (*profile_row)(const struct sfx_solver *solver, const double *totals, int level,
                         double *row);
+    /* Also called before `allocate`, for the names. */
     int (*views)(const struct sfx_solver *solver, struct sfx_clock now, struct sfx_view *views);
     void (*conclude)(const struct sfx_solver *solver, const struct sfx_history *history,
                      struct sfx_diagnostics *diagnostics);

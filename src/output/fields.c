@@ -9,21 +9,18 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "graphs/runtime/ranks.h"
-#include "src/output/axes.h"
+#include "src/output/family.h"
 #include "src/output/output.h"
-#include "src/output/writers.h"
 
 /* A restart may bring new fields, such as averages; their earlier records are filled with NaN. */
 static void define_missing_fields(const struct sfx_solver *solver, struct sfx_nc *file)
 {
-    bool has_levels = sfx_grid_axes(&solver->grid) == 3;
-    const char *const names[] = {"time", has_levels ? "z" : NULL, "y", "x"};
-    int dimensions[SFX_COUNT(names)] = {0};
-    int rank = 0;
-    for (int i = 0; i < SFX_COUNT(names); i++) {
-        if (names[i])
-            SFX_NC(file, ncmpi_inq_dimid(file->id, names[i], &dimensions[rank++]));
-    }
+    const struct sfx_family *family = sfx_family_of(&solver->tiling);
+    const char *names[SFX_NC_MOST_DIMENSIONS] = {"time"};
+    int dimensions[SFX_NC_MOST_DIMENSIONS] = {0};
+    int rank = 1 + family->name_dimensions(solver, names + 1);
+    for (int i = 0; i < rank; i++)
+        SFX_NC(file, ncmpi_inq_dimid(file->id, names[i], &dimensions[i]));
     for (int i = 0; i < solver->field_count; i++) {
         const struct sfx_quantity *field = &solver->fields[i];
         int variable;
@@ -32,18 +29,21 @@ static void define_missing_fields(const struct sfx_solver *solver, struct sfx_nc
         variable = sfx_nc_variable(file, field, NC_DOUBLE, rank - field->constant,
                                    dimensions + field->constant);
         SFX_NC(file, ncmpi_def_var_fill(file->id, variable, 0, &(double){NAN}));
+        if (family->coordinates)
+            sfx_nc_text(file, variable, "coordinates", family->coordinates);
     }
 }
 
 static int create(const struct sfx_target *target, const char *path, struct sfx_nc *file)
 {
     const struct sfx_solver *solver = target->solver;
+    const struct sfx_family *family = sfx_family_of(&solver->tiling);
     SFX_TRY(sfx_nc_create(file, target->communicator, path));
     sfx_nc_time_axis(file, solver->description, solver->time, NC_UNLIMITED);
-    sfx_axes_define(solver, file);
+    family->define_coordinates(solver, file);
     define_missing_fields(solver, file);
     SFX_NC(file, ncmpi_enddef(file->id));
-    sfx_axes_write(&solver->grid, file);
+    family->write_coordinates(solver, file);
     return sfx_nc_check(file);
 }
 
@@ -161,7 +161,7 @@ int sfx_fields_append(const struct sfx_target *target, struct sfx_nc *file, int 
                       const struct sfx_frame *frame)
 {
     struct sfx_solver *solver = target->solver;
-    int levels = solver->grid.cells[2];
+    int levels = solver->snapshot.shape.planes / solver->field_count;
     fill_dropped_fields(solver, file, record);
     for (int i = 0; i < solver->field_count; i++) {
         struct sfx_nc_slab slab = {solver->fields[i].name, record,     &solver->snapshot,

@@ -8,9 +8,6 @@
 #include "base/memory.h"
 #include "graphs/runtime/ranks.h"
 
-/* The most that is packed at once, so that writing needs little memory. */
-static const size_t chunk_bytes = 4 << 20;
-
 char *sfx_mpi_io_path(const char *path)
 {
     /* ROMIO reads whatever precedes a colon as the name of a file system. */
@@ -116,25 +113,15 @@ int sfx_nc_time_axis(struct sfx_nc *file, const char *title, struct sfx_unit tim
     return dimension;
 }
 
-enum {
-    MOST_DIMENSIONS = 4
-};
-
-/* A box within a variable; at first the whole of it. */
-struct box {
-    int variable, rank;
-    MPI_Offset start[MOST_DIMENSIONS], count[MOST_DIMENSIONS];
-    bool has_records;
-};
-
-static struct box whole_variable(struct sfx_nc *file, const char *name)
+struct sfx_nc_box sfx_nc_whole(struct sfx_nc *file, const char *name)
 {
-    struct box box = {0};
-    int dimensions[MOST_DIMENSIONS] = {0};
+    struct sfx_nc_box box = {0};
+    int dimensions[SFX_NC_MOST_DIMENSIONS] = {0};
     int unlimited = -1;
     SFX_NC(file, ncmpi_inq_varid(file->id, name, &box.variable));
     SFX_NC(file, ncmpi_inq_varndims(file->id, box.variable, &box.rank));
-    sfx_nc_note(file, box.rank > MOST_DIMENSIONS ? NC_EMAXDIMS : NC_NOERR);
+    sfx_nc_note(file, box.rank > SFX_NC_MOST_DIMENSIONS ? NC_EMAXDIMS : NC_NOERR);
+    sfx_nc_note(file, box.rank < 1 ? NC_EBADDIM : NC_NOERR);
     SFX_NC(file, ncmpi_inq_vardimid(file->id, box.variable, dimensions));
     SFX_NC(file, ncmpi_inq_unlimdim(file->id, &unlimited));
     for (int i = 0; i < box.rank && !file->error; i++)
@@ -146,78 +133,12 @@ static struct box whole_variable(struct sfx_nc *file, const char *name)
 void sfx_nc_put(struct sfx_nc *file, const char *name, MPI_Offset first, MPI_Offset count,
                 const double *values)
 {
-    struct box box = whole_variable(file, name);
+    struct sfx_nc_box box = sfx_nc_whole(file, name);
     box.start[0] = first;
     box.count[0] = sfx_rank() == 0 ? count : 0;
     if (sfx_nc_check(file) == SFX_OK)
         SFX_NC(file,
                ncmpi_put_vara_double_all(file->id, box.variable, box.start, box.count, values));
-}
-
-/* Some rows of a slab's planes in one tile. */
-struct chunk {
-    int tile, row, rows;
-};
-
-static bool next_chunk(const struct sfx_nc_slab *slab, struct chunk *chunk)
-{
-    const struct sfx_array *array = slab->array;
-    chunk->row += chunk->rows;
-    if (chunk->tile < array->tiling->local && chunk->row == array->tiles[chunk->tile].rows)
-        *chunk = (struct chunk){chunk->tile + 1, 0, 0};
-    if (chunk->tile == array->tiling->local)
-        return false;
-    const struct sfx_tile *place = &array->tiles[chunk->tile];
-    size_t row_bytes = (size_t)slab->planes * place->columns * place->item_size;
-    chunk->rows =
-        (int)SFX_MIN(SFX_CEIL_DIV(chunk_bytes, row_bytes), (size_t)(place->rows - chunk->row));
-    return true;
-}
-
-/* Copies between the tile and the file's order; returns the checksum of a chunk that was read. */
-static uint64_t repack(const struct sfx_nc_slab *slab, struct chunk chunk, char *packed,
-                       bool writing)
-{
-    const struct sfx_tile *place = &slab->array->tiles[chunk.tile];
-    size_t bytes = (size_t)place->columns * place->item_size;
-    uint64_t hash = 0;
-    for (int plane = slab->first_plane; plane < slab->first_plane + slab->planes; plane++) {
-        for (int row = chunk.row; row < chunk.row + chunk.rows; row++, packed += bytes) {
-            ptrdiff_t offset = sfx_tile_index(place, row, plane, 0) * place->item_size;
-            if (writing) {
-                memcpy(packed, (char *)slab->cells[chunk.tile] + offset, bytes);
-                continue;
-            }
-            hash += sfx_array_hash_run(&slab->array->shape, plane, place->y0 + row, place->x0,
-                                       packed, place->columns);
-            if (slab->cells)
-                memcpy((char *)slab->cells[chunk.tile] + offset, packed, bytes);
-        }
-    }
-    return hash;
-}
-
-static MPI_Offset place_chunk(const struct sfx_nc_slab *slab, struct chunk chunk, struct box *box)
-{
-    const struct sfx_tile *place = &slab->array->tiles[chunk.tile];
-    box->start[box->rank - 2] = place->y0 + chunk.row;
-    box->count[box->rank - 2] = chunk.rows;
-    box->start[box->rank - 1] = place->x0;
-    box->count[box->rank - 1] = place->columns;
-    if (box->has_records) {
-        box->start[0] = slab->record;
-        box->count[0] = 1;
-    }
-    return (MPI_Offset)slab->planes * chunk.rows * place->columns;
-}
-
-static int most_chunks(const struct sfx_nc *file, const struct sfx_nc_slab *slab)
-{
-    int count = 0;
-    for (struct chunk chunk = {0}; next_chunk(slab, &chunk);)
-        count++;
-    MPI_Allreduce(MPI_IN_PLACE, &count, 1, MPI_INT, MPI_MAX, file->communicator);
-    return count;
 }
 
 /* Items of four bytes are floats, unless the variable holds words. */
@@ -230,50 +151,20 @@ static MPI_Datatype item_type(struct sfx_nc *file, int variable, size_t item_siz
     return type == NC_UINT ? MPI_UNSIGNED : MPI_FLOAT;
 }
 
-/* In rounds of one chunk per rank. A rank that has failed or finished still joins each round. */
-static uint64_t transfer(struct sfx_nc *file, const struct sfx_nc_slab *slab, bool writing)
+void sfx_nc_move(struct sfx_nc *file, const struct sfx_nc_box *box, void *items, MPI_Offset count,
+                 size_t item_size, bool writing)
 {
-    struct box box = whole_variable(file, slab->name);
-    sfx_nc_note(file, box.rank < 2 ? NC_EBADDIM : NC_NOERR);
-    if (sfx_nc_check(file) != SFX_OK)
-        return 0;
-    size_t item_size = slab->array->shape.item_size;
-    MPI_Datatype type = item_type(file, box.variable, item_size);
-    char *packed = NULL;
-    uint64_t hash = 0;
-    struct chunk chunk = {0};
-    for (int rounds = most_chunks(file, slab); rounds > 0; rounds--) {
-        int request = NC_REQ_NULL;
-        int outcome = NC_NOERR;
-        bool active = next_chunk(slab, &chunk) && !file->error;
-        if (active) {
-            MPI_Offset items = place_chunk(slab, chunk, &box);
-            packed = sfx_resize(packed, items, item_size);
-            if (writing) {
-                repack(slab, chunk, packed, true);
-                SFX_NC(file, ncmpi_iput_vara(file->id, box.variable, box.start, box.count, packed,
-                                             items, type, &request));
-            } else {
-                memset(packed, 0, items * item_size); /* a truncated file leaves it untouched */
-                SFX_NC(file, ncmpi_iget_vara(file->id, box.variable, box.start, box.count, packed,
-                                             items, type, &request));
-            }
-        }
-        sfx_nc_note(file, ncmpi_wait_all(file->id, 1, &request, &outcome));
-        sfx_nc_note(file, outcome);
-        if (active && !writing)
-            hash += repack(slab, chunk, packed, false);
+    MPI_Datatype type = item_type(file, box->variable, item_size);
+    int request = NC_REQ_NULL;
+    int outcome = NC_NOERR;
+    if (count > 0 && writing) {
+        SFX_NC(file, ncmpi_iput_vara(file->id, box->variable, box->start, box->count, items, count,
+                                     type, &request));
+    } else if (count > 0) {
+        memset(items, 0, count * item_size); /* a truncated file leaves them untouched */
+        SFX_NC(file, ncmpi_iget_vara(file->id, box->variable, box->start, box->count, items, count,
+                                     type, &request));
     }
-    free(packed);
-    return hash;
-}
-
-void sfx_nc_write_slab(struct sfx_nc *file, const struct sfx_nc_slab *slab)
-{
-    transfer(file, slab, true);
-}
-
-uint64_t sfx_nc_read_slab(struct sfx_nc *file, const struct sfx_nc_slab *slab)
-{
-    return transfer(file, slab, false);
+    sfx_nc_note(file, ncmpi_wait_all(file->id, 1, &request, &outcome));
+    sfx_nc_note(file, outcome);
 }

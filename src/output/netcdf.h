@@ -7,7 +7,6 @@
 #include <pnetcdf.h>
 
 #include "base/quantity.h"
-#include "graphs/runtime/array.h"
 
 struct sfx_nc {
     MPI_Comm communicator;
@@ -39,18 +38,23 @@ int sfx_nc_time_axis(struct sfx_nc *file, const char *title, struct sfx_unit tim
 void sfx_nc_put(struct sfx_nc *file, const char *name, MPI_Offset first, MPI_Offset count,
                 const double *values);
 
-/* Some planes of a tiled array, and the variable whose last dimensions they fill. */
-struct sfx_nc_slab {
-    const char *name;
-    MPI_Offset record; /* if the variable has records */
-    struct sfx_array *array;
-    void **cells; /* per local tile, on the host */
-    int first_plane, planes;
+enum {
+    SFX_NC_MOST_DIMENSIONS = 4
 };
 
-void sfx_nc_write_slab(struct sfx_nc *file, const struct sfx_nc_slab *slab);
-/* Returns this rank's share of the checksum of what it read. With no cells, only that is done. */
-uint64_t sfx_nc_read_slab(struct sfx_nc *file, const struct sfx_nc_slab *slab);
+/* A box within a variable. */
+struct sfx_nc_box {
+    int variable, rank;
+    MPI_Offset start[SFX_NC_MOST_DIMENSIONS], count[SFX_NC_MOST_DIMENSIONS];
+    bool has_records;
+};
+
+/* All of a variable that is no scalar. */
+struct sfx_nc_box sfx_nc_whole(struct sfx_nc *file, const char *name);
+/* Each rank writes or reads the `count` items of its own box. One that has none, or has failed,
+ * still takes part. */
+void sfx_nc_move(struct sfx_nc *file, const struct sfx_nc_box *box, void *items, MPI_Offset count,
+                 size_t item_size, bool writing);
 
 /* The name under which MPI-IO takes a path literally. The caller frees it. */
 char *sfx_mpi_io_path(const char *path);

@@ -6,8 +6,7 @@
 
 #include "graphs/solver.h"
 
-/* Of the ParaView file of a record, within the results folder. It ends in vtr, or over terrain in
- * vts. */
+/* Of the ParaView file of a record, within the results folder. It ends in vtr, vts or vtu. */
 #define SFX_PIECE_NAME "fields/%06d.%s"
 
 struct sfx_output;

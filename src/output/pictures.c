@@ -5,34 +5,12 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "graphs/runtime/ranks.h"
-#include "src/output/slice.h"
-
-/* Where the slice lies, along the axis that it does not show. */
-static double position_of(const struct sfx_slice *slice)
-{
-    const struct sfx_grid *grid = &slice->target->solver->grid;
-    if (!grid->terrain)
-        return 0;
-    return sfx_grid_centre(grid, slice->cut.vertical ? 1 : 2, slice->cut.index);
-}
-
-static char *format_place(const struct sfx_slice *slice)
-{
-    const struct sfx_grid *grid = &slice->target->solver->grid;
-    const char *length = slice->target->solver->length.name;
-    const struct sfx_cut cut = slice->cut;
-    if (grid->cells[cut.vertical ? 1 : 2] == 1)
-        return sfx_format("%s", "");
-    if (!cut.vertical && sfx_grid_has_relief(grid))
-        return sfx_format(" about %.3g %s above the ground",
-                          sfx_terrain_centre(grid->terrain, cut.index), length);
-    return sfx_format(" at %s = %.4g %s", cut.vertical ? "y" : "z", position_of(slice), length);
-}
+#include "src/output/family.h"
 
 static int save_streamlines(const struct sfx_slice *slice, struct sfx_streamlines *lines)
 {
     lines->upright = slice->cut.vertical;
-    lines->position = position_of(slice);
+    lines->position = slice->position;
     char *path = sfx_format("%s/streamlines.vtp", slice->target->folder);
     int status = sfx_streamlines_write(lines, path);
     free(path);
@@ -43,10 +21,9 @@ static int save_picture(const struct sfx_slice *slice, const struct sfx_view *vi
                         const double *values, const struct sfx_streamlines *lines)
 {
     const struct sfx_solver *solver = slice->target->solver;
-    char *place = format_place(slice);
     char *texts[] = {
-        sfx_format("%s%s after %.*g %s", view->title, place, time == floor(time) ? 10 : 5, time,
-                   solver->time.name),
+        sfx_format("%s%s after %.*g %s", view->title, slice->place, time == floor(time) ? 10 : 5,
+                   time, solver->time.name),
         sfx_format("x (%s)", solver->length.name),
         sfx_format("%s (%s)", slice->cut.vertical ? "z" : "y", solver->length.name),
         sfx_format("%s/%s.png", slice->target->folder, view->name),
@@ -56,7 +33,6 @@ static int save_picture(const struct sfx_slice *slice, const struct sfx_view *vi
     int status = sfx_picture_write(&picture, texts[3]);
     for (int i = 0; i < SFX_COUNT(texts); i++)
         free(texts[i]);
-    free(place);
     return status;
 }
 
@@ -78,23 +54,33 @@ static int draw(const struct sfx_slice *slice, const struct sfx_view *view, bool
     return status;
 }
 
+static bool share_a_cut(const struct sfx_view *a, const struct sfx_view *b)
+{
+    return a->cut.vertical == b->cut.vertical && a->cut.index == b->cut.index;
+}
+
 int sfx_pictures_write(const struct sfx_target *target, const struct sfx_frame *frame)
 {
+    const struct sfx_family *family = sfx_family_of(&target->solver->tiling);
     struct sfx_view views[SFX_MOST_VIEWS];
     int count = target->solver->type->views(target->solver, frame->clock, views);
+    struct sfx_slice *slice = NULL;
     int status = SFX_OK;
     for (int i = 0; i < count; i++) {
         const struct sfx_view *view = &views[i];
-        struct sfx_slice slice;
-        sfx_slice_open(&slice, target, view->cut);
-        double *values = sfx_slice_gather(&slice, frame, view->field);
+        if (!slice)
+            slice = family->open_slice(target, view->cut);
+        double *values = family->gather_slice(slice, frame, view->field);
         double *v =
-            view->second_field < 0 ? NULL : sfx_slice_gather(&slice, frame, view->second_field);
+            view->second_field < 0 ? NULL : family->gather_slice(slice, frame, view->second_field);
         if (sfx_rank() == 0 && status == SFX_OK)
-            status = draw(&slice, view, i == 0, frame->clock.time, values, v);
+            status = draw(slice, view, i == 0, frame->clock.time, values, v);
         free(values);
         free(v);
-        sfx_slice_close(&slice);
+        if (i + 1 == count || !share_a_cut(view, view + 1)) {
+            family->close_slice(slice);
+            slice = NULL;
+        }
     }
     return sfx_agree_on(target->communicator, status);
 }

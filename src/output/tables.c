@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "graphs/runtime/ranks.h"
-#include "src/output/axes.h"
+#include "src/output/grid/axes.h"
 #include "src/output/writers.h"
 
 typedef void table_writer(const struct sfx_solver *solver, const struct sfx_history *history,

@@ -44,6 +44,9 @@ struct sfx_picture {
     const struct sfx_streamlines *streamlines; /* or NULL */
 };
 
+/* The columns and rows of pixels that show a plane `aspect` times as wide as high. */
+void sfx_picture_pixels(double aspect, int pixels[2]);
+
 /* A PNG with a title, labelled axes and a colour scale. */
 int sfx_picture_write(const struct sfx_picture *picture, const char *path);
 

@@ -30,14 +30,22 @@ static struct sfx_view_axis create_axis(const double *edges, int cells, int pixe
     return axis;
 }
 
+void sfx_picture_pixels(double aspect, int pixels[2])
+{
+    aspect = fmin(fmax(aspect, 1.0 / MAX_ELONGATION), MAX_ELONGATION);
+    double width = fmin(MAX_WIDTH, MAX_HEIGHT * aspect);
+    pixels[0] = (int)lround(width);
+    pixels[1] = (int)lround(width / aspect);
+}
+
 struct sfx_view sfx_view_create(const struct sfx_plane *plane)
 {
     double aspect = (plane->x_edges[plane->columns] - plane->x_edges[0]) /
                     (plane->y_edges[plane->rows] - plane->y_edges[0]);
-    aspect = fmin(fmax(aspect, 1.0 / MAX_ELONGATION), MAX_ELONGATION);
-    double width = fmin(MAX_WIDTH, MAX_HEIGHT * aspect);
-    return (struct sfx_view){plane, create_axis(plane->x_edges, plane->columns, (int)lround(width)),
-                             create_axis(plane->y_edges, plane->rows, (int)lround(width / aspect))};
+    int pixels[2];
+    sfx_picture_pixels(aspect, pixels);
+    return (struct sfx_view){plane, create_axis(plane->x_edges, plane->columns, pixels[0]),
+                             create_axis(plane->y_edges, plane->rows, pixels[1])};
 }
 
 void sfx_view_release(struct sfx_view *view)

@@ -11,7 +11,7 @@
 #include "base/random.h"
 #include "graphs/runtime/ranks.h"
 #include "src/case/case.h"
-#include "src/output/netcdf.h"
+#include "src/output/slab.h"
 
 enum {
     FORMAT_VERSION = 1

@@ -5,6 +5,8 @@
 #include <stdio.h>
 
 #include "graphs/runtime/ranks.h"
+#include "graphs/runtime/runtime.h"
+#include "src/output/family.h"
 
 struct norms {
     double error, exact, volume; /* integrals: of two squares, and of 1 */
@@ -12,51 +14,53 @@ struct norms {
 };
 
 struct comparison {
-    const struct sfx_grid *grid;
+    const struct sfx_solver *solver;
     const struct sfx_formula *formula;
-    int field;
     double time;
+    int field;
+    void **cells; /* the snapshot's; NULL only to try the formula */
     pthread_mutex_t lock;
     struct norms norms;
 };
 
-static int compare_row(const struct comparison *comparison, struct sfx_evaluator *evaluator,
-                       struct sfx_rows rows, int row, int level, struct norms *norms)
+/* One thread's share of a comparison. */
+struct tally {
+    struct sfx_evaluator *evaluator;
+    double time;
+    struct norms norms;
+};
+
+static struct norms joined(struct norms a, struct norms b)
 {
-    const struct sfx_grid *grid = comparison->grid;
-    const double *values =
-        sfx_grid_line(grid, rows.place, rows.cells, comparison->field, row, level);
-    for (int column = 0; column < rows.place->columns; column++) {
-        double volume;
-        struct sfx_point point =
-            sfx_grid_point(grid, rows.place->x0 + column, rows.place->y0 + row, level, &volume);
-        point.t = comparison->time;
-        double exact;
-        SFX_TRY(sfx_evaluate(evaluator, &point, &exact));
-        double error = values[column] - exact;
-        norms->error += volume * error * error;
-        norms->exact += volume * exact * exact;
-        norms->volume += volume;
-        norms->largest = fmax(norms->largest, fabs(error));
-    }
+    return (struct norms){a.error + b.error, a.exact + b.exact, a.volume + b.volume,
+                          fmax(a.largest, b.largest)};
+}
+
+static int compare_sample(void *context, struct sfx_sample *sample)
+{
+    struct tally *tally = context;
+    double exact;
+    sample->point.t = tally->time;
+    SFX_TRY(sfx_evaluate(tally->evaluator, &sample->point, &exact));
+    double error = sample->value - exact;
+    double volume = sample->volume;
+    tally->norms =
+        joined(tally->norms,
+               (struct norms){volume * error * error, volume * exact * exact, volume, fabs(error)});
     return SFX_OK;
 }
 
-static int compare_rows(void *context, struct sfx_rows rows)
+static int compare_part(void *context, int part, int parts)
 {
     struct comparison *comparison = context;
-    struct sfx_evaluator *evaluator = sfx_evaluator_create(comparison->formula);
-    struct norms norms = {0};
-    int status = SFX_OK;
-    for (int row = rows.begin; row < rows.end && !status; row++) {
-        for (int level = 0; level < comparison->grid->cells[2] && !status; level++)
-            status = compare_row(comparison, evaluator, rows, row, level, &norms);
-    }
-    sfx_evaluator_destroy(evaluator);
+    const struct sfx_solver *solver = comparison->solver;
+    struct tally tally = {sfx_evaluator_create(comparison->formula), comparison->time};
+    const struct sfx_walk walk = {
+        solver, part, parts, comparison->cells, comparison->field, compare_sample, &tally};
+    int status = sfx_family_of(&solver->tiling)->walk(&walk);
+    sfx_evaluator_destroy(tally.evaluator);
     pthread_mutex_lock(&comparison->lock);
-    struct norms *all = &comparison->norms;
-    *all = (struct norms){all->error + norms.error, all->exact + norms.exact,
-                          all->volume + norms.volume, fmax(all->largest, norms.largest)};
+    comparison->norms = joined(comparison->norms, tally.norms);
     pthread_mutex_unlock(&comparison->lock);
     return status;
 }
@@ -69,26 +73,6 @@ static const struct sfx_formula *exact_formula(const struct sfx_settings *settin
     return sfx_has(settings, path.text) ? sfx_field(settings, path.text) : NULL;
 }
 
-static int try_formula(const struct sfx_formula *formula, const struct sfx_grid *grid,
-                       const struct sfx_tile *place, double time)
-{
-    struct sfx_evaluator *evaluator = sfx_evaluator_create(formula);
-    int status = SFX_OK;
-    for (int line = 0; line < place->rows * grid->cells[2] && !status; line++) {
-        int row = line / grid->cells[2];
-        int level = line % grid->cells[2];
-        for (int column = 0; column < place->columns && !status; column++) {
-            double volume;
-            struct sfx_point point =
-                sfx_grid_point(grid, place->x0 + column, place->y0 + row, level, &volume);
-            point.t = time;
-            status = sfx_evaluate(evaluator, &point, &(double){0});
-        }
-    }
-    sfx_evaluator_destroy(evaluator);
-    return status;
-}
-
 int sfx_errors_check(const struct sfx_settings *settings, const struct sfx_solver *solver,
                      double end_time)
 {
@@ -96,8 +80,8 @@ int sfx_errors_check(const struct sfx_settings *settings, const struct sfx_solve
         const struct sfx_formula *formula = exact_formula(settings, &solver->fields[field]);
         if (!formula || (isinf(end_time) && sfx_formula_uses(formula) & SFX_USES_T))
             continue;
-        FOR_EACH_TILE (tile, &solver->tiling)
-            SFX_TRY(try_formula(formula, &solver->grid, &solver->snapshot.tiles[tile], end_time));
+        struct comparison trial = {solver, formula, end_time, .lock = PTHREAD_MUTEX_INITIALIZER};
+        SFX_TRY(sfx_runtime_on_host(compare_part, &trial));
     }
     return SFX_OK;
 }
@@ -113,9 +97,12 @@ int sfx_errors_measure(const struct sfx_settings *settings, struct sfx_solver *s
         if (!have_snapshot)
             solver->type->submit_snapshot(solver, now);
         have_snapshot = true;
-        struct comparison comparison = {&solver->grid, formula, field, now.time,
-                                        PTHREAD_MUTEX_INITIALIZER};
-        SFX_TRY(sfx_agree(sfx_array_visit(&solver->snapshot, STARPU_R, compare_rows, &comparison)));
+        void **cells = sfx_array_acquire(&solver->snapshot, STARPU_R);
+        struct comparison comparison = {solver, formula, now.time,
+                                        field,  cells,   PTHREAD_MUTEX_INITIALIZER};
+        int status = sfx_runtime_on_host(compare_part, &comparison);
+        sfx_array_release(&solver->snapshot, cells);
+        SFX_TRY(sfx_agree(status));
         struct norms own = comparison.norms;
         double sums[] = {own.error, own.exact, own.volume};
         MPI_Allreduce(MPI_IN_PLACE, sums, SFX_COUNT(sums), MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);

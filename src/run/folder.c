@@ -19,12 +19,25 @@
 
 static const char case_heading[] = "# The case as Starflux ran it, with every default filled in.\n";
 
-/* The names that a run may write. Anything else in the folder is the user's and is left alone. */
+/* The names that a run may write, beside those of its solver's pictures. Anything else in the
+ * folder is the user's and is left alone. Pictures are listed so that another solver's run clears
+ * them. */
 static const char *const result_names[] = {
-    "checkpoint.nc", "summary.json",  "fields.nc",      "series.nc",       "fields.pvd",
-    "speed.png",     "vorticity.png", "density.png",    "streamlines.vtp", "profiles.nc",
-    "w.png",         "theta.png",     "mean_speed.png", "speed_plan.png",  "w_plan.png",
+    "checkpoint.nc",  "summary.json",   "fields.nc",       "series.nc",   "fields.pvd", "speed.png",
+    "vorticity.png",  "density.png",    "streamlines.vtp", "profiles.nc", "w.png",      "theta.png",
+    "mean_speed.png", "speed_plan.png", "w_plan.png",      "f.png",
 };
+
+static int name_count(const struct sfx_folder *folder)
+{
+    return SFX_COUNT(result_names) + folder->picture_count;
+}
+
+static const char *result_name(const struct sfx_folder *folder, int index)
+{
+    int picture = index - SFX_COUNT(result_names);
+    return picture < 0 ? result_names[index] : folder->pictures[picture];
+}
 
 static bool holds(const struct sfx_folder *folder, const char *name)
 {
@@ -101,12 +114,12 @@ static int inspect(const struct sfx_options *options, struct sfx_folder *folder)
             "%s holds a finished run but no checkpoint to go on from; use --overwrite to "
             "run it again",
             folder->path);
-    for (int i = 0; i < SFX_COUNT(result_names) && !options->restart && !options->overwrite; i++) {
-        if (holds(folder, result_names[i]))
+    for (int i = 0; i < name_count(folder) && !options->restart && !options->overwrite; i++) {
+        if (holds(folder, result_name(folder, i)))
             return sfx_fail(SFX_BAD_INPUT,
                             "%s already holds results (%s); use --restart to go on from them, "
                             "--overwrite to replace them, or another folder",
-                            folder->path, result_names[i]);
+                            folder->path, result_name(folder, i));
     }
     return SFX_OK;
 }
@@ -119,8 +132,13 @@ static int share(struct sfx_folder *folder, int status)
     return SFX_OK;
 }
 
-int sfx_folder_inspect(const struct sfx_options *options, struct sfx_folder *folder)
+int sfx_folder_inspect(const struct sfx_options *options, const struct sfx_solver *solver,
+                       struct sfx_folder *folder)
 {
+    struct sfx_view views[SFX_MOST_VIEWS];
+    folder->picture_count = solver->type->views(solver, (struct sfx_clock){0}, views);
+    for (int i = 0; i < folder->picture_count; i++)
+        snprintf(folder->pictures[i], sizeof folder->pictures[i], "%s.png", views[i].name);
     return share(folder, sfx_rank() == 0 ? inspect(options, folder) : SFX_OK);
 }
 
@@ -148,10 +166,11 @@ static void clear_pieces(const struct sfx_folder *folder, const char *suffix)
 
 static void clear_results(const struct sfx_folder *folder)
 {
-    for (int i = 0; i < SFX_COUNT(result_names); i++)
-        unlinkat(folder->lock, result_names[i], 0);
+    for (int i = 0; i < name_count(folder); i++)
+        unlinkat(folder->lock, result_name(folder, i), 0);
     clear_pieces(folder, "vtr");
     clear_pieces(folder, "vts");
+    clear_pieces(folder, "vtu");
     unlinkat(folder->lock, "fields", AT_REMOVEDIR);
 }
 

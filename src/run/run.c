@@ -141,7 +141,7 @@ int sfx_run(const struct sfx_options *options)
     run.outcome.errors = json_object();
     int status = sfx_plan_make(options, &run.plan);
     if (status == SFX_OK)
-        status = sfx_folder_inspect(options, &run.folder);
+        status = sfx_folder_inspect(options, run.plan.solver, &run.folder);
     if (status == SFX_OK) {
         sfx_plan_print(&run.plan);
         status = sfx_runtime_start(&run.plan.layout);

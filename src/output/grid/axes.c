@@ -1,8 +1,9 @@
-#include "src/output/axes.h"
+#include "src/output/grid/axes.h"
 
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "src/output/grid/grid.h"
 
 static const struct {
     const char *name, *bounds, *letter;
@@ -84,7 +85,7 @@ static void write_terrain(const struct sfx_terrain *terrain, struct sfx_nc *file
     free(b);
 }
 
-void sfx_axes_define(const struct sfx_solver *solver, struct sfx_nc *file)
+void sfx_grid_define_coordinates(const struct sfx_solver *solver, struct sfx_nc *file)
 {
     const struct sfx_grid *grid = &solver->grid;
     int dimensions[3] = {0};
@@ -94,10 +95,19 @@ void sfx_axes_define(const struct sfx_solver *solver, struct sfx_nc *file)
         define_terrain(solver->length.symbol, dimensions, file);
 }
 
-void sfx_axes_write(const struct sfx_grid *grid, struct sfx_nc *file)
+void sfx_grid_write_coordinates(const struct sfx_solver *solver, struct sfx_nc *file)
 {
+    const struct sfx_grid *grid = &solver->grid;
     for (int axis = 0; axis < sfx_grid_axes(grid); axis++)
         sfx_axis_write(grid, axis, file);
     if (sfx_grid_has_relief(grid))
         write_terrain(grid->terrain, file);
+}
+
+int sfx_grid_name_dimensions(const struct sfx_solver *solver, const char *names[3])
+{
+    int count = sfx_grid_axes(&solver->grid);
+    for (int axis = 0; axis < count; axis++)
+        names[count - 1 - axis] = axes[axis].name;
+    return count;
 }

@@ -1,6 +1,6 @@
 /* The coordinates of a grid, in a NetCDF file. */
-#ifndef SFX_OUTPUT_AXES_H
-#define SFX_OUTPUT_AXES_H
+#ifndef SFX_OUTPUT_GRID_AXES_H
+#define SFX_OUTPUT_GRID_AXES_H
 
 #include "graphs/solver.h"
 #include "src/output/netcdf.h"
@@ -8,9 +8,5 @@
 /* The cell centres along an axis, and their bounds. Returns the dimension. */
 int sfx_axis_define(const struct sfx_solver *solver, int axis, struct sfx_nc *file);
 void sfx_axis_write(const struct sfx_grid *grid, int axis, struct sfx_nc *file);
-
-/* All axes, and the terrain where there is one. */
-void sfx_axes_define(const struct sfx_solver *solver, struct sfx_nc *file);
-void sfx_axes_write(const struct sfx_grid *grid, struct sfx_nc *file);
 
 #endif
