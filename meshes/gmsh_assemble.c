@@ -10,7 +10,8 @@
 struct assembly {
     const struct sfx_gmsh_file *file;
     struct sfx_mesh_draft draft;
-    struct sfx_tuple_table nodes, entities, cells;
+    struct sfx_gmsh_index nodes;
+    struct sfx_tuple_table entities, cells;
     int *sources; /* the element of each cell */
 };
 
@@ -50,13 +51,7 @@ static int survey(const struct sfx_gmsh_file *file, int *dimension, int *count)
 static int index_lists(struct assembly *assembly)
 {
     const struct sfx_gmsh_file *file = assembly->file;
-    for (int n = 0; n < file->node_count; n++) {
-        const struct sfx_gmsh_node *node = &file->nodes[n];
-        if (sfx_tuple_table_add(&assembly->nodes, sfx_gmsh_node_key(node->tag), n) >= 0)
-            return sfx_fail(SFX_BAD_INPUT, "node %ld is listed twice", node->tag);
-        if (!isfinite(node->point[0] + node->point[1] + node->point[2]))
-            return sfx_fail(SFX_BAD_INPUT, "node %ld is not at a finite place", node->tag);
-    }
+    SFX_TRY(sfx_gmsh_index_make(&assembly->nodes, file));
     for (int e = 0; e < file->entity_count; e++) {
         struct sfx_tuple key = {{file->entities[e].dimension, file->entities[e].tag}};
         sfx_tuple_table_add(&assembly->entities, key, e);
@@ -76,7 +71,7 @@ static int find_nodes(const struct assembly *assembly, const struct sfx_gmsh_ele
 {
     for (int k = 0; k < element->type->nodes; k++) {
         long tag = assembly->file->references[element->first + k];
-        nodes[k] = sfx_tuple_table_find(&assembly->nodes, sfx_gmsh_node_key(tag));
+        nodes[k] = sfx_gmsh_index_find(&assembly->nodes, tag);
         if (nodes[k] < 0)
             return sfx_fail(SFX_BAD_INPUT, "element %ld has node %ld, which $Nodes lacks",
                             element->tag, tag);
@@ -157,8 +152,8 @@ static int *listed_pairs(const struct assembly *assembly, const struct sfx_gmsh_
     int count = 0;
     for (int p = 0; p < link->pairs; p++) {
         const long *tags = &assembly->file->references[link->first + 2 * p];
-        pairs[count] = sfx_tuple_table_find(&assembly->nodes, sfx_gmsh_node_key(tags[0]));
-        pairs[count + 1] = sfx_tuple_table_find(&assembly->nodes, sfx_gmsh_node_key(tags[1]));
+        pairs[count] = sfx_gmsh_index_find(&assembly->nodes, tags[0]);
+        pairs[count + 1] = sfx_gmsh_index_find(&assembly->nodes, tags[1]);
         if (pairs[count] >= 0 && pairs[count + 1] >= 0)
             count += 2;
     }
@@ -207,14 +202,13 @@ int sfx_gmsh_file_assemble(const struct sfx_gmsh_file *file, struct sfx_macromes
     SFX_TRY(survey(file, &dimension, &count));
     struct assembly assembly = {
         .file = file,
-        .nodes = sfx_tuple_table_make(file->node_count),
         .entities = sfx_tuple_table_make(file->entity_count),
         .cells = sfx_tuple_table_make(count),
         .sources = sfx_alloc(count, sizeof(int)),
     };
     sfx_mesh_draft_begin(&assembly.draft, mesh, dimension, count, file->node_count);
     int status = build(&assembly, dimension);
-    sfx_tuple_table_release(&assembly.nodes);
+    sfx_gmsh_index_release(&assembly.nodes);
     sfx_tuple_table_release(&assembly.entities);
     sfx_tuple_table_release(&assembly.cells);
     free(assembly.sources);

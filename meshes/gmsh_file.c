@@ -107,11 +107,21 @@ static int read_count_2(struct sfx_scan *scan)
     return count;
 }
 
-static void read_nodes_2(struct sfx_scan *scan, struct sfx_gmsh_file *file)
+/* A node's entity, and its parameters on a curve or a surface. */
+static void skip_parameters_2(struct sfx_scan *scan)
+{
+    int dimension = sfx_scan_int(scan);
+    skip_ints(scan, 1);
+    skip_reals(scan, dimension < 3 ? dimension : 0);
+}
+
+static void read_nodes_2(struct sfx_scan *scan, struct sfx_gmsh_file *file, bool parametric)
 {
     for (int left = read_count_2(scan); left > 0 && !scan->failed; left--) {
         struct sfx_gmsh_node node = {sfx_scan_size(scan)};
         read_point(scan, node.point);
+        if (parametric)
+            skip_parameters_2(scan);
         APPEND(file->nodes, file->node_count, node);
     }
 }
@@ -288,8 +298,10 @@ static void read_section(struct sfx_scan *scan, struct sfx_gmsh_file *file, int 
         read_names(scan, file);
     else if (strcmp(name, "$Entities") == 0 && version == 4)
         read_entities(scan, file);
-    else if (strcmp(name, "$Nodes") == 0)
-        (version == 2 ? read_nodes_2 : read_nodes_4)(scan, file);
+    else if (strcmp(name, "$Nodes") == 0 && version == 4)
+        read_nodes_4(scan, file);
+    else if (strcmp(name, "$Nodes") == 0 || strcmp(name, "$ParametricNodes") == 0)
+        read_nodes_2(scan, file, strcmp(name, "$Nodes") != 0);
     else if (strcmp(name, "$Elements") == 0)
         (version == 2 ? read_elements_2 : read_elements_4)(scan, file);
     else if (strcmp(name, "$Periodic") == 0)

@@ -46,15 +46,22 @@ int sfx_gmsh_file_parse(struct sfx_gmsh_file *file, const char *bytes, size_t si
 int sfx_gmsh_file_assemble(const struct sfx_gmsh_file *file, struct sfx_macromesh *mesh);
 void sfx_gmsh_file_release(struct sfx_gmsh_file *file);
 
-static inline struct sfx_tuple sfx_gmsh_node_key(long tag)
-{
-    return (struct sfx_tuple){
-        {(int)(tag & 0x7fffffff), (int)(tag >> 31 & 0x7fffffff), (int)(tag >> 62)}};
-}
+/* The file's nodes by their tags. */
+struct sfx_gmsh_index {
+    int *successors; /* of the indices of the tags below `dense_count` */
+    long dense_count;
+    struct sfx_tuple_table sparse;
+};
+
+/* Refuses a node that is repeated or not finite. The index needs releasing even then. */
+int sfx_gmsh_index_make(struct sfx_gmsh_index *index, const struct sfx_gmsh_file *file);
+/* -1 if there is no such node. The tag is not negative. */
+int sfx_gmsh_index_find(const struct sfx_gmsh_index *index, long tag);
+void sfx_gmsh_index_release(struct sfx_gmsh_index *index);
 
 /* New pairs of node indices, by the link's map; NULL unless the file has the elements of both
- * entities and they match. `nodes` gives the index of a node's key. */
-int *sfx_gmsh_pair_by_place(const struct sfx_gmsh_file *file, const struct sfx_tuple_table *nodes,
+ * entities and they match. */
+int *sfx_gmsh_pair_by_place(const struct sfx_gmsh_file *file, const struct sfx_gmsh_index *nodes,
                             const struct sfx_gmsh_link *link, int *pair_count);
 
 #endif

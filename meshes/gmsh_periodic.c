@@ -17,7 +17,7 @@ struct bins {
 };
 
 static struct corners corners_of(const struct sfx_gmsh_file *file,
-                                 const struct sfx_tuple_table *nodes, int dimension, int entity)
+                                 const struct sfx_gmsh_index *nodes, int dimension, int entity)
 {
     struct corners corners = {sfx_alloc(file->element_count, 4 * sizeof(int))};
     for (int e = 0; e < file->element_count; e++) {
@@ -26,7 +26,7 @@ static struct corners corners_of(const struct sfx_gmsh_file *file,
             continue;
         for (int k = 0; k < SFX_MIN(2 * dimension, element->type->nodes); k++) {
             long tag = file->references[element->first + k];
-            int node = sfx_tuple_table_find(nodes, sfx_gmsh_node_key(tag));
+            int node = sfx_gmsh_index_find(nodes, tag);
             if (node >= 0)
                 corners.nodes[corners.count++] = node;
         }
@@ -73,7 +73,7 @@ static int find_image(const struct bins *bins, const double map[16], const doubl
     return node;
 }
 
-int *sfx_gmsh_pair_by_place(const struct sfx_gmsh_file *file, const struct sfx_tuple_table *nodes,
+int *sfx_gmsh_pair_by_place(const struct sfx_gmsh_file *file, const struct sfx_gmsh_index *nodes,
                             const struct sfx_gmsh_link *link, int *pair_count)
 {
     struct corners own = corners_of(file, nodes, link->dimension, link->entity);

@@ -137,8 +137,9 @@ void sfx_scan_word(struct sfx_scan *scan, char word[SFX_SCAN_WORD_SIZE])
 
 void sfx_scan_end_line(struct sfx_scan *scan)
 {
-    const char *feed = memchr(scan->at, '\n', scan->end - scan->at);
-    scan->at = feed ? feed + 1 : scan->end;
+    scan->at += strcspn(scan->at, "\r\n");
+    scan->at += strspn(scan->at, "\r");
+    scan->at += *scan->at == '\n';
 }
 
 char *sfx_scan_name(struct sfx_scan *scan)

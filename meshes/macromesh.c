@@ -65,8 +65,7 @@ double sfx_macromesh_jacobian(const struct sfx_macromesh *mesh, int cell, const 
         jacobian[i][1] = v[i];
         jacobian[i][2] = w[i];
     }
-    return u[0] * (v[1] * w[2] - v[2] * w[1]) + u[1] * (v[2] * w[0] - v[0] * w[2]) +
-           u[2] * (v[0] * w[1] - v[1] * w[0]);
+    return sfx_determinant(jacobian);
 }
 
 void sfx_macroface_reference(int face, const double on_face[2], double reference[3])

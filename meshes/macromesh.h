@@ -82,6 +82,13 @@ static inline double (*sfx_macromesh_points(const struct sfx_macromesh *mesh, in
 void sfx_macromesh_map(const struct sfx_macromesh *mesh, int cell, const double reference[3],
                        double point[3]);
 
+static inline double sfx_determinant(double m[3][3])
+{
+    return m[0][0] * (m[1][1] * m[2][2] - m[2][1] * m[1][2]) +
+           m[1][0] * (m[2][1] * m[0][2] - m[0][1] * m[2][2]) +
+           m[2][0] * (m[0][1] * m[1][2] - m[1][1] * m[0][2]);
+}
+
 /* Sets jacobian[i][a] = d point[i] / d reference[a], with a unit z in 2D, and returns its
  * determinant. */
 double sfx_macromesh_jacobian(const struct sfx_macromesh *mesh, int cell, const double reference[3],

@@ -10,7 +10,7 @@ static const double tolerance = 1e-9;
 static const int strides[3] = {1, 3, 9};
 
 enum {
-    SAMPLES = 5 /* of the Jacobian along each axis */
+    SAMPLES = 5 /* of the Jacobian along each axis, a quarter apart */
 };
 
 static inline int place(int point, int axis)
@@ -105,16 +105,44 @@ static double distortion(const struct sfx_macromesh *mesh, int cell, double inve
     return largest;
 }
 
+/* Fills in the quarters of a parabola from its ends and its middle. */
+static void fill_quarters(double (*line)[3][3], ptrdiff_t stride)
+{
+    for (int i = 0; i < 3; i++)
+        for (int a = 0; a < 3; a++) {
+            double low = line[0][i][a], middle = line[2 * stride][i][a],
+                   high = line[4 * stride][i][a];
+            line[stride][i][a] = (3 * low + 6 * middle - high) / 8;
+            line[3 * stride][i][a] = (3 * high + 6 * middle - low) / 8;
+        }
+}
+
+/* The matrix is quadratic along each axis, so those at the cell's points give all the others. */
+static void sample_jacobians(const struct sfx_macromesh *mesh, int cell, double (*samples)[3][3])
+{
+    const ptrdiff_t row = SAMPLES, layer = row * row;
+    int layers = mesh->dimension == 2 ? 1 : SAMPLES;
+    for (int k = 0; k < layers; k += 2) {
+        for (int j = 0; j < SAMPLES; j += 2) {
+            double(*line)[3][3] = samples + k * layer + j * row;
+            for (int i = 0; i < SAMPLES; i += 2)
+                sfx_macromesh_jacobian(mesh, cell, (double[]){i / 4.0, j / 4.0, k / 4.0}, line[i]);
+            fill_quarters(line, 1);
+        }
+        for (int i = 0; i < row; i++)
+            fill_quarters(samples + k * layer + i, row);
+    }
+    for (int i = 0; i < layer && layers > 1; i++)
+        fill_quarters(samples + i, layer);
+}
+
 static bool samples_exceed(const struct sfx_macromesh *mesh, int cell, double least)
 {
-    double jacobian[3][3], step = 1.0 / (SAMPLES - 1);
-    for (int k = 0; k < (mesh->dimension == 2 ? 1 : SAMPLES); k++)
-        for (int j = 0; j < SAMPLES; j++)
-            for (int i = 0; i < SAMPLES; i++) {
-                double reference[3] = {i * step, j * step, k * step};
-                if (!(sfx_macromesh_jacobian(mesh, cell, reference, jacobian) > least))
-                    return false;
-            }
+    double samples[SAMPLES * SAMPLES * SAMPLES][3][3];
+    sample_jacobians(mesh, cell, samples);
+    for (int s = 0; s < SAMPLES * SAMPLES * (mesh->dimension == 2 ? 1 : SAMPLES); s++)
+        if (!(sfx_determinant(samples[s]) > least))
+            return false;
     return true;
 }
 

@@ -95,6 +95,37 @@ static void the_annulus_is_curved_and_named(void **state)
     sfx_macromesh_release(&mesh);
 }
 
+static void the_pipe_is_curved_and_the_inclusion_has_regions(void **state)
+{
+    (void)state;
+    struct sfx_macromesh mesh;
+    assert_ok(sfx_gmsh_read(&mesh, SAMPLES "pipe.msh"));
+    assert_int_equal(check_faces(&mesh), 26);
+    assert_near(volume(&mesh), M_PI * M_PI / 4, 0.04);
+    assert_int_equal(mesh.boundary_count, 3);
+    assert_string_equal(mesh.boundaries[2].name, "wall");
+    sfx_macromesh_release(&mesh);
+
+    assert_ok(sfx_gmsh_read(&mesh, SAMPLES "inclusion.msh"));
+    assert_int_equal(check_faces(&mesh), 16);
+    assert_near(volume(&mesh), 4, 1e-12);
+    assert_int_equal(mesh.region_count, 2);
+    assert_string_equal(mesh.regions[0].name, "core");
+    sfx_macromesh_release(&mesh);
+}
+
+static void parametric_nodes_are_nodes(void **state)
+{
+    (void)state;
+    static const char text[] = "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$ParametricNodes\n4\n"
+                               "1 0 0 0 0 1\n2 2 0 0 1 1 0.5\n3 2 1 0 2 1 0.5 0.5\n4 0 1 0 3 1\n"
+                               "$EndParametricNodes\n$Elements\n1\n1 3 0 1 2 3 4\n$EndElements\n";
+    struct sfx_macromesh mesh;
+    assert_ok(sfx_gmsh_parse(&mesh, text, strlen(text)));
+    assert_near(volume(&mesh), 2, 1e-14);
+    sfx_macromesh_release(&mesh);
+}
+
 /* Elements with the places of their nodes along x, y and z, from Gmsh's manual. */
 static const char *const quadrilateral[3] = {"022012101", "002201211", "000000000"};
 static const char *const hexahedron[3] = {
@@ -274,6 +305,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_four_formats_give_one_periodic_mesh),
         cmocka_unit_test(the_annulus_is_curved_and_named),
+        cmocka_unit_test(parametric_nodes_are_nodes),
+        cmocka_unit_test(the_pipe_is_curved_and_the_inclusion_has_regions),
         cmocka_unit_test(any_numbering_gives_the_same_shape),
         cmocka_unit_test(listed_pairs_of_nodes_join_untagged_sides),
         cmocka_unit_test(public_meshes_read),
