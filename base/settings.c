@@ -111,15 +111,24 @@ struct sfx_names sfx_entries_of(const struct sfx_settings *settings, const char 
     return names;
 }
 
+static const char *governing_entry(const struct sfx_names *entries, const char *section,
+                                   const char *name)
+{
+    const char *entry = "all";
+    for (int i = 0; i < entries->count; i++) {
+        if (sfx_same_name(entries->items[i], name))
+            return entries->items[i];
+        if (sfx_entry_has_end(section, entries->items[i], name))
+            entry = entries->items[i];
+    }
+    return entry;
+}
+
 struct sfx_path sfx_entry_path(const struct sfx_settings *settings, const char *section,
                                const char *name, const char *key)
 {
     struct sfx_names entries = sfx_entries_of(settings, section);
-    int index = sfx_names_find(&entries, name);
-    for (int i = 0; i < entries.count && index < 0; i++)
-        if (sfx_entry_has_end(section, entries.items[i], name))
-            index = i;
-    struct sfx_path entry = sfx_path_join(section, index < 0 ? "all" : entries.items[index]);
+    struct sfx_path entry = sfx_path_join(section, governing_entry(&entries, section, name));
     sfx_names_free(&entries);
     return sfx_path_join(entry.text, key);
 }

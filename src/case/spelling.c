@@ -67,6 +67,17 @@ static char *advise(const struct sfx_key *keys, const struct sfx_names *siblings
     return advice;
 }
 
+/* Whether the file's key may be a mesh's name with a dot, which reads as a section and its key. */
+static bool splits_a_name(const struct sfx_entries *entries, const struct sfx_place *place,
+                          const struct sfx_schema *schema, const char *path)
+{
+    struct sfx_path entry = sfx_path_parent(path);
+    struct sfx_names names = sfx_section_names(schema, sfx_path_parent(entry.text).text);
+    bool named_freely = sfx_names_find(&names, "*") >= 0;
+    sfx_names_free(&names);
+    return named_freely && place->line > 0 && sfx_entries_find(entries, entry.text) < 0;
+}
+
 static int refuse_unknown(const struct sfx_entries *entries, const struct sfx_place *place,
                           const struct sfx_schema *schema, const struct sfx_names *siblings,
                           const char *path)
@@ -76,6 +87,8 @@ static int refuse_unknown(const struct sfx_entries *entries, const struct sfx_pl
         return sfx_entry_refuse(entries, place, "unknown key '%s'; %s takes a value, not keys",
                                 name, sfx_path_parent(path).text);
     char *advice = advise(schema->keys, siblings, name);
+    if (splits_a_name(entries, place, schema, path))
+        sfx_append(&advice, " (write a dot in a name as '_')");
     int status = sfx_entry_refuse(entries, place, "unknown key '%s' for the %s solver; %s", name,
                                   schema->solver, advice);
     free(advice);

@@ -86,6 +86,7 @@ static void mistakes_name_their_key(void **state)
         expect_part(sfx_error_message(), cases[i][2]);
         sfx_settings_destroy(settings);
     }
+    expect_refusal(BOX "boundaries: {wall.1: wall}", NULL, "write a dot in a name as");
     expect_refusal("solver: dg", NULL, "or mesh.file instead");
     expect_refusal(BOX, SET("mesh.box.map=[x, [y]]"),
                    "is not a formula; expected a list of 2 to 3");
@@ -113,6 +114,7 @@ static void the_hash_ignores_line_ends(void **state)
     const char *annulus = SFX_SOURCE_DIR "/meshes/samples/annulus.msh";
     const char *channel = SFX_SOURCE_DIR "/meshes/samples/channel.msh";
     assert_true(hash_with_line_ends(annulus, "\n") == hash_with_line_ends(annulus, "\r\n"));
+    assert_true(hash_with_line_ends(annulus, "\n") == hash_with_line_ends(annulus, "\r"));
     assert_true(hash_with_line_ends(annulus, "\n") != hash_with_line_ends(channel, "\n"));
 }
 
