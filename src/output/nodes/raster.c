@@ -14,6 +14,7 @@ enum {
 static const int strides[3] = {1, 3, 9};
 /* In pixels. */
 static const double small_patch = 16, margin = 1e-6;
+static const double first_centre[3] = {0.5, 0.5, 0};
 /* In reference coordinates. */
 static const double widest_curved_patch = 0.5; /* for Newton's method to start near its goal */
 static const double last_newton_step = 1e-6;   /* the error is then about its square */
@@ -51,7 +52,7 @@ static void make_whole_patch(const struct scan *scan, struct patch *patch)
         patch->width[i] = i < scan->mesh->dimension;
         for (int p = 0; p < scan->points; p++)
             control[p][i] = (points[p][raster->axes[i]] - raster->origin[i]) / raster->step[i % 2] -
-                            (i < 2 ? 0.5 : 0);
+                            first_centre[i];
     }
     for (int axis = 0; axis < 3; axis++)
         for (int p = 0, step = strides[axis]; p < scan->points; p++)
@@ -162,11 +163,9 @@ static bool is_inside(const double reference[3], double slack)
     return true;
 }
 
-/* False for a position outside the macrocell. */
-static bool invert(const struct scan *scan, const struct tangent *centre, const double position[3],
-                   double reference[3])
+/* From a first guess in `reference`. False for a position outside the macrocell. */
+static bool invert(const struct scan *scan, const double position[3], double reference[3])
 {
-    step_towards(centre, position, reference);
     if (scan->affine)
         return is_inside(reference, overlap);
     for (int i = 0; i < MOST_NEWTON_STEPS; i++) {
@@ -182,23 +181,64 @@ static bool invert(const struct scan *scan, const struct tangent *centre, const 
     return false;
 }
 
+/* From pixels to space. */
+static void place(const struct sfx_raster *raster, const double pixel[3], double position[3])
+{
+    for (int i = 0; i < 3; i++)
+        position[raster->axes[i]] =
+            raster->origin[i] + (pixel[i] + first_centre[i]) * raster->step[i % 2];
+}
+
+/* The first guesses for a patch's points lie in the box around those for its control points. That
+ * box is tight also for a thin, oblique patch, which covers few of the pixels around it. */
+struct guesses {
+    struct tangent centre;
+    double low[3], high[3];
+};
+
+static struct guesses bound_guesses(const struct scan *scan, const struct patch *patch)
+{
+    struct guesses guesses;
+    for (int a = 0; a < 3; a++)
+        guesses.centre.reference[a] = guesses.low[a] = guesses.high[a] =
+            patch->low[a] + patch->width[a] / 2;
+    touch(scan, &guesses.centre);
+    for (int p = 0; p < scan->points; p++) {
+        double position[3], reference[3];
+        place(scan->raster, patch->control[p], position);
+        step_towards(&guesses.centre, position, reference);
+        for (int a = 0; a < 3; a++) {
+            guesses.low[a] = SFX_MIN(guesses.low[a], reference[a] - overlap);
+            guesses.high[a] = SFX_MAX(guesses.high[a], reference[a] + overlap);
+        }
+    }
+    return guesses;
+}
+
+/* False for a position that cannot lie in the patch. */
+static bool guess(const struct guesses *guesses, const double position[3], double reference[3])
+{
+    step_towards(&guesses->centre, position, reference);
+    for (int a = 0; a < 3; a++) {
+        if (reference[a] < guesses->low[a] || reference[a] > guesses->high[a])
+            return false;
+    }
+    return true;
+}
+
 static void claim_pixels(const struct scan *scan, const struct patch *patch, const int first[3],
                          const int last[3])
 {
     struct sfx_raster *raster = scan->raster;
-    struct tangent centre;
-    for (int a = 0; a < 3; a++)
-        centre.reference[a] = patch->low[a] + patch->width[a] / 2;
-    touch(scan, &centre);
-    double position[3], reference[3];
-    position[raster->axes[2]] = raster->origin[2];
+    const struct guesses guesses = bound_guesses(scan, patch);
     for (int row = first[1]; row <= last[1]; row++) {
-        position[raster->axes[1]] = raster->origin[1] + (row + 0.5) * raster->step[1];
         for (int column = first[0]; column <= last[0]; column++) {
             int pixel = row * raster->pixels[0] + column;
-            position[raster->axes[0]] = raster->origin[0] + (column + 0.5) * raster->step[0];
-            if (raster->macrocells[pixel] <= scan->macrocell ||
-                !invert(scan, &centre, position, reference))
+            if (raster->macrocells[pixel] <= scan->macrocell)
+                continue;
+            double position[3], reference[3];
+            place(raster, (double[]){column, row, 0}, position);
+            if (!guess(&guesses, position, reference) || !invert(scan, position, reference))
                 continue;
             raster->macrocells[pixel] = scan->macrocell;
             memcpy(raster->references[pixel], reference, sizeof reference);

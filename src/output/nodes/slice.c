@@ -23,6 +23,30 @@ static int pixel_count(const struct sfx_raster *raster)
     return raster->pixels[0] * raster->pixels[1];
 }
 
+/* The extreme of the parabola through three equally spaced values, if it lies between them; else
+ * the middle one. */
+static double bulge(double first, double middle, double last)
+{
+    double slope = (last - first) / 2, bend = first - 2 * middle + last;
+    return fabs(slope) < fabs(bend) ? middle - slope * slope / (2 * bend) : middle;
+}
+
+/* Widens a range along an axis of space by the curved edges between the macrocells' points. */
+static void widen(const struct sfx_macromesh *mesh, int axis, double *low, double *high)
+{
+    int count = sfx_macrocell_point_count(mesh->dimension);
+    for (int cell = 0; cell < mesh->cell_count; cell++) {
+        double(*x)[3] = sfx_macromesh_points(mesh, cell);
+        for (int step = 1; step < count && !mesh->cells[cell].affine; step *= 3)
+            for (int sheet = 0; sheet < count; sheet += 3 * step)
+                for (int p = sheet + step; p < sheet + 2 * step; p++) {
+                    double extreme = bulge(x[p - step][axis], x[p][axis], x[p + step][axis]);
+                    *low = SFX_MIN(*low, extreme);
+                    *high = SFX_MAX(*high, extreme);
+                }
+    }
+}
+
 static void lay_out(struct slice *slice, const struct sfx_space *space)
 {
     struct sfx_raster *raster = &slice->raster;
@@ -30,8 +54,11 @@ static void lay_out(struct slice *slice, const struct sfx_space *space)
     *raster = (struct sfx_raster){.axes = {0, vertical ? 2 : 1, vertical ? 1 : 2}};
     double size[3];
     for (int i = 0; i < 3; i++) {
-        raster->origin[i] = space->low[raster->axes[i]];
-        size[i] = space->high[raster->axes[i]] - raster->origin[i];
+        double low = space->low[raster->axes[i]], high = space->high[raster->axes[i]];
+        if (i < SFX_COUNT(slice->edges))
+            widen(&space->mesh, raster->axes[i], &low, &high);
+        raster->origin[i] = low;
+        size[i] = high - low;
     }
     double middle = raster->origin[2] + size[2] / 2;
     slice->base.position = fabs(middle) < nudge * size[2] ? 0 : middle;
