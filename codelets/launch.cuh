@@ -42,6 +42,12 @@ static inline void sfx_cuda_zero(void *memory, size_t bytes)
     sfx_cuda_check(cudaMemsetAsync(memory, 0, bytes, starpu_cuda_get_local_stream()));
 }
 
+static inline void sfx_cuda_copy(void *to, const void *from, size_t bytes)
+{
+    sfx_cuda_check(
+        cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, starpu_cuda_get_local_stream()));
+}
+
 static inline int sfx_cuda_multiprocessors()
 {
     return starpu_cuda_get_device_properties(starpu_worker_get_id())->multiProcessorCount;

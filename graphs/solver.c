@@ -2,10 +2,12 @@
 
 #include "graphs/lattice_gas/lattice_gas.h"
 #include "graphs/les/les.h"
+#include "graphs/transport/transport.h"
 
 const struct sfx_solver_type *const sfx_solver_types[] = {
     &sfx_lattice_gas,
     &sfx_les_solver,
+    &sfx_transport_solver,
 };
 
 const int sfx_solver_type_count = SFX_COUNT(sfx_solver_types);

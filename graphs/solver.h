@@ -63,6 +63,7 @@ struct sfx_solver {
     struct sfx_unit time, length;
     struct sfx_grid grid;          /* of a solver on a grid */
     const struct sfx_space *space; /* of one on macrocells; else NULL */
+    uint64_t mesh_hash;            /* of a mesh from a file, to tell a checkpoint of another */
     const struct sfx_quantity *fields, *series, *profiles;
     int field_count, series_count, profile_count;
     int sums, maxima; /* how many totals of each kind the series is made from */

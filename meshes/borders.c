@@ -84,7 +84,8 @@ int sfx_border_with(const struct sfx_borders *borders, int group)
 
 int sfx_border_place(const struct sfx_border_side *side, int macrocell, int face)
 {
-    const struct sfx_border_face *found = bsearch(&(struct sfx_border_face){macrocell, face},
-                                                  side->faces, side->face_count, sizeof *found, by_face);
+    const struct sfx_border_face *found =
+        bsearch(&(struct sfx_border_face){macrocell, face}, side->faces, side->face_count,
+                sizeof *found, by_face);
     return side->first + found->first;
 }

@@ -38,8 +38,9 @@ int sfx_face_number(const struct sfx_face *face, struct sfx_site site)
 {
     int place[2];
     for (int c = 0; c < 2; c++)
-        place[c] = sfx_subcell_place(face->resolution, site.subcell, face->axes[c]) * face->nodes[c] +
-                   site.node / sfx_node_stride(face->resolution, face->axes[c]) % face->nodes[c];
+        place[c] =
+            sfx_subcell_place(face->resolution, site.subcell, face->axes[c]) * face->nodes[c] +
+            site.node / sfx_node_stride(face->resolution, face->axes[c]) % face->nodes[c];
     return place[0] + place[1] * face->length[0];
 }
 
@@ -75,9 +76,9 @@ static struct sfx_projection project(struct line target, struct line source)
     if (target.subcells == source.subcells && target.nodes == source.nodes)
         return (struct sfx_projection){0};
     size_t length = (size_t)target.subcells * target.nodes;
-    struct sfx_projection projection = {
-        sfx_alloc(length, sizeof(struct sfx_band)),
-        (SFX_CEIL_DIV(source.subcells, target.subcells) + 1) * source.nodes};
+    struct sfx_projection projection = {sfx_alloc(length, sizeof(struct sfx_band)),
+                                        (SFX_CEIL_DIV(source.subcells, target.subcells) + 1) *
+                                            source.nodes};
     projection.weights = sfx_alloc(length * projection.width, sizeof(double));
     for (int t = 0; t < target.subcells; t++) {
         int first = (int)((int64_t)t * source.subcells / target.subcells);

@@ -104,7 +104,8 @@ static void tangent_at(double (*points)[3], int point, int axis, int dimension, 
     for (int i = 0; i < 3; i++) {
         tangent[i] = axis >= dimension && i == axis;
         for (int m = 0; m < 3 && axis < dimension; m++)
-            tangent[i] += slopes[place][m] * (points[point + (m - place) * stride][i] - points[point][i]);
+            tangent[i] +=
+                slopes[place][m] * (points[point + (m - place) * stride][i] - points[point][i]);
     }
 }
 
@@ -135,8 +136,7 @@ static double sum_inflows(struct sfx_flow_meter *meter, int macrocell, double in
     return largest;
 }
 
-int sfx_flow_graph(const struct sfx_flow *flow, bool with_periodic_faces, struct sfx_graph *graph,
-                   double *speed)
+int sfx_flow_graph(const struct sfx_flow *flow, struct sfx_graph *graph, double *speed)
 {
     const struct sfx_macromesh *mesh = &flow->space->mesh;
     struct sfx_flow_meter meter = sfx_flow_meter_open(flow);
@@ -147,8 +147,7 @@ int sfx_flow_graph(const struct sfx_flow *flow, bool with_periodic_faces, struct
         double largest = sum_inflows(&meter, cell, inflows, speed);
         for (int f = 0; f < 2 * mesh->dimension; f++) {
             const struct sfx_macroface *face = &mesh->cells[cell].faces[f];
-            if (face->neighbour >= 0 && inflows[f] > negligible * largest &&
-                (with_periodic_faces || !face->periodic))
+            if (face->neighbour >= 0 && inflows[f] > negligible * largest)
                 sfx_graph_add(graph, face->neighbour, inflows[f]);
         }
         sfx_graph_next(graph);

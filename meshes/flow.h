@@ -38,7 +38,6 @@ void sfx_flow_through_face(struct sfx_flow_meter *meter, const struct sfx_face *
 
 /* The macrocells, each with edges from those that flow into it, judged at the points of its map.
  * Also gives the largest speed there. */
-int sfx_flow_graph(const struct sfx_flow *flow, bool with_periodic_faces, struct sfx_graph *graph,
-                   double *speed);
+int sfx_flow_graph(const struct sfx_flow *flow, struct sfx_graph *graph, double *speed);
 
 #endif

@@ -42,4 +42,14 @@ struct sfx_order {
 void sfx_graph_order(const struct sfx_graph *graph, struct sfx_order *order);
 void sfx_order_release(struct sfx_order *order);
 
+/* The place in `vertices`, of `count`, after the component that begins at `first`. */
+static inline int sfx_component_end(const struct sfx_order *order, int count, int first)
+{
+    int end = first + 1;
+    while (end < count &&
+           order->component[order->vertices[end]] == order->component[order->vertices[first]])
+        end++;
+    return end;
+}
+
 #endif

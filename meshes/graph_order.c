@@ -147,9 +147,7 @@ void sfx_graph_order(const struct sfx_graph *graph, struct sfx_order *order)
     struct greedy greedy = {graph, {0}, order->component, sfx_alloc(graph->count, sizeof(bool))};
     sfx_graph_reverse(graph, &greedy.downstream);
     for (int first = 0, end = 0; first < graph->count; first = end) {
-        int component = order->component[order->vertices[first]];
-        while (end < graph->count && order->component[order->vertices[end]] == component)
-            end++;
+        end = sfx_component_end(order, graph->count, first);
         if (end - first > 1)
             order_component(&greedy, order->vertices + first, end - first);
         greedy.placed[order->vertices[first]] = true;

@@ -150,10 +150,10 @@ static void take_turns(struct bisection *bisection, struct item *items)
     struct sfx_order order;
     sfx_graph_order(bisection->upwind, &order);
     for (int first = 0, end = 0; first < count; first = end) {
-        int component = order.component[order.vertices[first]];
+        end = sfx_component_end(&order, count, first);
         double nodes = 0;
-        for (; end < count && order.component[order.vertices[end]] == component; end++)
-            nodes += nodes_of(space, order.vertices[end]);
+        for (int turn = first; turn < end; turn++)
+            nodes += nodes_of(space, order.vertices[turn]);
         bool small = 2 * nodes * bisection->groups->count <= sfx_space_nodes(space);
         for (int turn = first; turn < end; turn++) {
             int macrocell = order.vertices[turn];
@@ -179,12 +179,28 @@ static void assign(struct sfx_groups *groups, const struct sfx_graph *upwind)
     free(bisection.key);
 }
 
+/* They would make one cycle of a whole periodic mesh, which is best cut like an open one. */
+static void drop_periodic_edges(const struct sfx_macromesh *mesh, const struct sfx_graph *upwind,
+                                struct sfx_graph *inside)
+{
+    sfx_graph_begin(inside, mesh->cell_count);
+    for (int cell = 0; cell < mesh->cell_count; cell++) {
+        for (int f = 0; upwind && f < 2 * mesh->dimension; f++) {
+            const struct sfx_macroface *face = &mesh->cells[cell].faces[f];
+            FOR_EACH_EDGE (edge, upwind, cell)
+                if (edge->vertex == face->neighbour && !face->periodic)
+                    sfx_graph_add(inside, edge->vertex, edge->weight);
+        }
+        sfx_graph_next(inside);
+    }
+}
+
 static void list_members(struct sfx_groups *groups)
 {
     int count = groups->space->mesh.cell_count;
     for (int cell = 0; cell < count; cell++) {
         int group = groups->group_of[cell];
-        groups->first[group + 2]++;
+        groups->member[cell] = groups->first[group + 2]++;
         groups->offset[cell] = groups->nodes[group];
         groups->nodes[group] += nodes_of(groups->space, cell);
     }
@@ -206,13 +222,13 @@ void sfx_groups_make(struct sfx_groups *groups, const struct sfx_space *space, i
         .macrocells = sfx_alloc(cells, sizeof(int)),
         .nodes = sfx_alloc(count, sizeof(int)),
         .group_of = sfx_alloc(cells, sizeof(int)),
+        .member = sfx_alloc(cells, sizeof(int)),
         .offset = sfx_alloc(cells, sizeof(int)),
     };
-    struct sfx_graph no_edges;
-    sfx_graph_begin(&no_edges, cells);
-    no_edges.count = cells;
-    assign(groups, upwind ? upwind : &no_edges);
-    sfx_graph_release(&no_edges);
+    struct sfx_graph inside;
+    drop_periodic_edges(&space->mesh, upwind, &inside);
+    assign(groups, &inside);
+    sfx_graph_release(&inside);
     list_members(groups);
 }
 
@@ -222,6 +238,7 @@ void sfx_groups_release(struct sfx_groups *groups)
     free(groups->macrocells);
     free(groups->nodes);
     free(groups->group_of);
+    free(groups->member);
     free(groups->offset);
     *groups = (struct sfx_groups){0};
 }

@@ -13,6 +13,7 @@ struct sfx_groups {
     int *macrocells; /* rising within each group */
     int *nodes;      /* by group */
     int *group_of;   /* by macrocell */
+    int *member;     /* by macrocell: its place among those of its group */
     int *offset;     /* by macrocell: of its first node in its group */
 };
 

@@ -56,7 +56,8 @@ double sfx_space_smallest_gap(const struct sfx_space *space)
         const struct sfx_resolution *resolution = sfx_resolution_of(space, cell);
         double(*points)[3] = sfx_macromesh_points(mesh, cell);
         for (int axis = 0, stride = 1; axis < mesh->dimension; axis++, stride *= 3) {
-            double share = 2 * sfx_lobatto(resolution->degree[axis])->x[1] / resolution->subcells[axis];
+            double share =
+                2 * sfx_lobatto(resolution->degree[axis])->x[1] / resolution->subcells[axis];
             for (int p = 0; p < sfx_macrocell_point_count(mesh->dimension); p++) {
                 if (p / stride % 3 == 2)
                     continue;

@@ -138,7 +138,7 @@ static void find_potential(const struct frame *frame, int axis, double (*x)[3],
     for (int node = 0; node < frame->nodes; node++) {
         if (frame->rules[axis]->count != 2) {
             sfx_cross(x[node], axis < frame->dimension ? tangent[node] : (double[]){0, 0, 2},
-                  potential[node]);
+                      potential[node]);
             continue;
         }
         int first = node - node / stride % 2 * stride;

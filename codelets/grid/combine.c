@@ -19,3 +19,11 @@ static void zero_cpu(void *buffers[], void *arguments)
 }
 
 SFX_CODELET(sfx_zero_codelet, "zero", zero_cpu, sfx_zero_cuda);
+
+static void copy_cpu(void *buffers[], void *arguments)
+{
+    (void)arguments;
+    memcpy(sfx_buffer(buffers, 0), sfx_buffer(buffers, 1), sfx_buffer_bytes(buffers[0]));
+}
+
+SFX_CODELET(sfx_copy_codelet, "copy", copy_cpu, sfx_copy_cuda);

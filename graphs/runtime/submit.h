@@ -32,6 +32,8 @@ int sfx_use(struct sfx_buffers *buffers, starpu_data_handle_t handle,
 void sfx_submit(struct starpu_codelet *codelet, const struct sfx_buffers *buffers,
                 const void *arguments, size_t size, double core_seconds);
 void sfx_submit_zero(starpu_data_handle_t handle);
+/* Between handles of one size. */
+void sfx_submit_copy(starpu_data_handle_t to, starpu_data_handle_t from);
 
 /* Call after each round of tasks: waits until only the last few rounds are unfinished, so that
  * memory does not grow with the step count. */

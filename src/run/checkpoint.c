@@ -40,7 +40,7 @@ uint64_t sfx_state_hash(struct sfx_solver *solver)
 
 static struct hex geometry_hash(const struct sfx_solver *solver)
 {
-    return hex(solver->geometry ? sfx_array_hash(solver->geometry) : 0);
+    return hex(solver->geometry ? sfx_array_hash(solver->geometry) : solver->mesh_hash);
 }
 
 static uint64_t history_hash(const struct sfx_history *history)

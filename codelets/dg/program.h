@@ -1,0 +1,116 @@
+/* A sweep through one group of macrocells, as a list of levels that any device can run. The members
+ * of a level are independent.
+ *
+ * A subcell's implicit equation is y = B (f + tau s + sum over axes a of g_a y_a). The vector y_a
+ * is its upwind neighbour's solution, shifted so that the nodes of their common face meet; g_a is
+ * zero at all but the inflow nodes. Solutions stay in slots of a small work array while they are
+ * needed. Where a shift will not do, rows first gather the inflow into a slot of its own. */
+#ifndef SFX_CODELETS_DG_PROGRAM_H
+#define SFX_CODELETS_DG_PROGRAM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/portable.h"
+
+enum {
+    SFX_SWEEP_LINE = 8,    /* doubles; slots and blocks start on multiples of it */
+    SFX_SWEEP_PADDING = 32 /* cells that follow the last, for prefetching */
+};
+
+struct sfx_sweep_cell {
+    /* Its first node in the group. On a cycle a cell is solved several times, and all but the last
+     * hold the complement of that number: they leave f as it is. */
+    int node;
+    unsigned block; /* in lines: the columns g_a, then those of B */
+    int slot, upwind[3];
+};
+
+/* work[to] = work[from], or if there is a count, the sum of so many terms from `from` on. */
+struct sfx_sweep_row {
+    int to, from, count;
+};
+
+struct sfx_sweep_term {
+    double weight;
+    int from;
+};
+
+/* Cells of one size, or rows if `nodes` is 0. */
+struct sfx_sweep_level {
+    int first, count;
+    int nodes, pitch; /* the pitch is that of a block's columns */
+};
+
+/* Where the lists lie in a program's buffer, in bytes. The terms come first. */
+struct sfx_sweep_layout {
+    size_t levels, cells, rows;
+};
+
+/* What a solve does with d = y - f. A Runge-Kutta scheme keeps a second array k:
+ * k = f + keep d if it saves, and then f = (k if it restores, else f) + step d. */
+struct sfx_sweep_update {
+    double step, keep;
+    bool saves, restores;
+};
+
+/* All that one solve of one component touches. */
+struct sfx_sweep_pass {
+    const struct sfx_sweep_level *levels;
+    const struct sfx_sweep_cell *cells;
+    const struct sfx_sweep_row *rows;
+    const struct sfx_sweep_term *terms;
+    const double *blocks;
+    const double *source; /* or NULL */
+    double *f, *k, *work;
+    double tau;
+    struct sfx_sweep_update update;
+    int level_count, dimension;
+};
+
+SFX_INLINE int sfx_sweep_node(const struct sfx_sweep_cell *cell)
+{
+    return cell->node < 0 ? ~cell->node : cell->node;
+}
+
+SFX_INLINE const double *sfx_sweep_block(const double *blocks, unsigned block)
+{
+    return blocks + (size_t)block * SFX_SWEEP_LINE;
+}
+
+SFX_INLINE void sfx_sweep_gather(const struct sfx_sweep_pass *pass, struct sfx_sweep_row row)
+{
+    double value = row.count == 0 ? pass->work[row.from] : 0;
+    for (int i = row.from; i < row.from + row.count; i++)
+        value += pass->terms[i].weight * pass->work[pass->terms[i].from];
+    pass->work[row.to] = value;
+}
+
+/* The arithmetic of a node, for numbers and for vectors of them. `LOAD` and `STORE` take an
+ * address; i is the node's place in its cell. */
+
+#define SFX_LOAD_NUMBER(from) (*(from))
+#define SFX_STORE_NUMBER(to, value) (*(to) = (value))
+
+#define SFX_SWEEP_RIGHT_SIDE(value, pass, cell, i, dimension, pitch, LOAD)                         \
+    do {                                                                                           \
+        (value) = LOAD((pass)->f + sfx_sweep_node(cell) + (i));                                    \
+        if ((pass)->source)                                                                        \
+            (value) += (pass)->tau * LOAD((pass)->source + sfx_sweep_node(cell) + (i));            \
+        const double *g = sfx_sweep_block((pass)->blocks, (cell)->block) + (i);                    \
+        SFX_UNROLL                                                                                 \
+        for (int axis = 0; axis < 3 && axis < (dimension); axis++, g += (pitch))                   \
+            (value) += LOAD(g) * LOAD((pass)->work + (cell)->upwind[axis] + (i));                  \
+    } while (0)
+
+#define SFX_SWEEP_UPDATE(y, pass, at, LOAD, STORE)                                                 \
+    do {                                                                                           \
+        __typeof__(y) old = LOAD((pass)->f + (at)), change = (y)-old;                              \
+        if ((pass)->update.saves)                                                                  \
+            STORE((pass)->k + (at), old + (pass)->update.keep * change);                           \
+        if ((pass)->update.restores)                                                               \
+            old = LOAD((pass)->k + (at));                                                          \
+        STORE((pass)->f + (at), old + (pass)->update.step * change);                               \
+    } while (0)
+
+#endif

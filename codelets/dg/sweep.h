@@ -1,0 +1,115 @@
+/* The codelet that runs sweep programs: some solves in a row, for some velocities at once. */
+#ifndef SFX_CODELETS_DG_SWEEP_H
+#define SFX_CODELETS_DG_SWEEP_H
+
+#include "codelets/codelet.h"
+#include "codelets/dg/program.h"
+#include "codelets/isa.h"
+
+enum {
+    SFX_MOST_STAGES = 3,
+    SFX_MOST_LANES = 27,
+    SFX_MOST_PORTS = 128
+};
+
+/* Part of a buffer that changes from solve to solve: it starts at first + solve * stride. */
+struct sfx_sweep_slices {
+    int buffer;
+    size_t first, stride;
+};
+
+/* Face values that enter the work array before a solve, or leave it afterwards: `count` for each
+ * component in turn. Without a buffer, zeros enter. */
+struct sfx_sweep_port {
+    struct sfx_sweep_slices slices;
+    int place, count;
+    int lane;
+    bool leaves;
+};
+
+/* One velocity. Its components are planes of the same arrays. */
+struct sfx_sweep_lane {
+    struct {
+        int program, blocks, f, k, work;
+    } buffers;
+    struct sfx_sweep_slices source;
+    struct sfx_sweep_layout layout;
+    int first_level, level_count;
+    int components, pitch, work_pitch;
+    int widest; /* nodes in a level */
+    double tau;
+};
+
+struct sfx_sweep_arguments {
+    int dimension;
+    int first_solve, solves, stages; /* solve i is stage (first_solve + i) % stages */
+    struct sfx_sweep_update updates[SFX_MOST_STAGES];
+    int lane_count, port_count;
+    struct sfx_sweep_lane lanes[SFX_MOST_LANES];
+    struct sfx_sweep_port ports[SFX_MOST_PORTS];
+};
+
+static inline double *sfx_sweep_slice(void *buffers[], struct sfx_sweep_slices slices, int solve)
+{
+    double *values = (double *)sfx_buffer(buffers, slices.buffer);
+    return values ? values + slices.first + solve * slices.stride : NULL;
+}
+
+/* That of the lane's first component. */
+static inline struct sfx_sweep_pass sfx_sweep_pass_of(const struct sfx_sweep_arguments *a,
+                                                      const struct sfx_sweep_lane *lane,
+                                                      void *buffers[], int solve)
+{
+    const char *program = (const char *)sfx_buffer(buffers, lane->buffers.program);
+    struct sfx_sweep_pass pass = {
+        (const struct sfx_sweep_level *)(program + lane->layout.levels) + lane->first_level,
+        (const struct sfx_sweep_cell *)(program + lane->layout.cells),
+        (const struct sfx_sweep_row *)(program + lane->layout.rows),
+        (const struct sfx_sweep_term *)program,
+        (const double *)sfx_buffer(buffers, lane->buffers.blocks),
+        sfx_sweep_slice(buffers, lane->source, solve),
+        (double *)sfx_buffer(buffers, lane->buffers.f),
+        (double *)sfx_buffer(buffers, lane->buffers.k),
+        (double *)sfx_buffer(buffers, lane->buffers.work),
+        lane->tau,
+        a->updates[(a->first_solve + solve) % a->stages],
+        lane->level_count,
+        a->dimension,
+    };
+    return pass;
+}
+
+SFX_INLINE void sfx_sweep_select(struct sfx_sweep_pass *pass, int component, int pitch,
+                                 int work_pitch)
+{
+    size_t offset = (size_t)component * pitch;
+    pass->f += offset;
+    pass->k = pass->k ? pass->k + offset : NULL;
+    pass->source = pass->source ? pass->source + offset : NULL;
+    pass->work += (size_t)component * work_pitch;
+}
+
+/* Calls `copy` for all that enters, or all that leaves; `from` is NULL for zeros. */
+static inline void sfx_sweep_move(const struct sfx_sweep_arguments *a, void *buffers[], int solve,
+                                  bool leaving,
+                                  void (*copy)(double *to, const double *from, size_t bytes))
+{
+    for (const struct sfx_sweep_port *port = a->ports; port < a->ports + a->port_count; port++) {
+        const struct sfx_sweep_lane *lane = &a->lanes[port->lane];
+        double *outer = sfx_sweep_slice(buffers, port->slices, solve);
+        double *inner = (double *)sfx_buffer(buffers, lane->buffers.work) + port->place;
+        for (int c = 0; c < lane->components && port->leaves == leaving; c++) {
+            copy(leaving ? outer : inner, leaving ? inner : outer, port->count * sizeof(double));
+            outer = outer ? outer + port->count : NULL;
+            inner += lane->work_pitch;
+        }
+    }
+}
+
+typedef void sfx_sweep_function(const struct sfx_sweep_pass *pass);
+SFX_SIMD_DECLARE(sfx_sweep_function, sfx_sweep_levels);
+
+extern struct starpu_codelet sfx_sweep_codelet;
+SFX_C_LINKAGE void sfx_sweep_cuda(void *buffers[], void *arguments);
+
+#endif

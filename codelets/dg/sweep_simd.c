@@ -1,0 +1,125 @@
+/* Vectors run along the nodes of one cell; the cells of a level fill the core's pipelines. */
+#include "codelets/dg/sweep.h"
+#include "codelets/vector.h"
+
+enum {
+    BATCH = 16, /* cells whose right-hand sides are made before any is solved */
+    AHEAD = 24, /* cells between a prefetch and its use; programs are padded for it */
+    SUMS = 8,   /* vectors that a product keeps in registers */
+    LARGEST_CELL = 512
+};
+
+_Static_assert((int)AHEAD <= (int)SFX_SWEEP_PADDING, "a prefetch would read beyond the program");
+
+#define LOAD(from) sfx_vector_load(from, nodes - i)
+#define STORE(to, vector) sfx_vector_store(to, vector, nodes - i)
+
+SFX_INLINE void prefetch(const struct sfx_sweep_pass *pass, const struct sfx_sweep_cell *cell,
+                         int nodes)
+{
+    SFX_UNROLL
+    for (int i = 0; i < nodes; i += SFX_SWEEP_LINE) {
+        __builtin_prefetch(pass->f + sfx_sweep_node(cell) + i, 1);
+        if (pass->source)
+            __builtin_prefetch(pass->source + sfx_sweep_node(cell) + i);
+    }
+}
+
+SFX_INLINE void make_right_side(const struct sfx_sweep_pass *pass,
+                                const struct sfx_sweep_cell *cell, int nodes, int dimension,
+                                int pitch)
+{
+    double *slot = pass->work + cell->slot;
+    SFX_UNROLL
+    for (int i = 0; i < nodes; i += SFX_LANES) {
+        sfx_vector value;
+        SFX_SWEEP_RIGHT_SIDE(value, pass, cell, i, dimension, pitch, LOAD);
+        sfx_vector_store(slot + i, value, SFX_LANES);
+    }
+}
+
+/* The rows from `first` on of B times the right-hand side. */
+SFX_INLINE void multiply(const double *column, const double *right, int nodes, int pitch, int first,
+                         int vectors, sfx_vector *y)
+{
+    sfx_vector sums[SUMS] = {0};
+    column += first;
+#pragma GCC unroll 32
+    for (int j = 0; j < nodes; j++, column += pitch) {
+        SFX_UNROLL
+        for (int v = 0; v < vectors; v++)
+            sums[v] += right[j] * sfx_vector_load(column + (ptrdiff_t)v * SFX_LANES, SFX_LANES);
+    }
+    SFX_UNROLL
+    for (int v = 0; v < vectors; v++)
+        y[first / SFX_LANES + v] = sums[v];
+}
+
+SFX_INLINE void solve(const struct sfx_sweep_pass *pass, const struct sfx_sweep_cell *cell,
+                      int nodes, int dimension, int pitch)
+{
+    const double *inverse = sfx_sweep_block(pass->blocks, cell->block) + (size_t)dimension * pitch;
+    double *slot = pass->work + cell->slot;
+    int node = cell->node, first = 0;
+    sfx_vector y[LARGEST_CELL / SFX_LANES];
+    SFX_UNROLL
+    for (int vectors = SUMS; vectors > 0; vectors--)
+        for (; first + (vectors - 1) * SFX_LANES < nodes; first += vectors * SFX_LANES)
+            multiply(inverse, slot, nodes, pitch, first, vectors, y);
+    SFX_UNROLL
+    for (int i = 0; i < nodes; i += SFX_LANES) {
+        sfx_vector_store(slot + i, y[i / SFX_LANES], SFX_LANES);
+        if (node >= 0)
+            SFX_SWEEP_UPDATE(y[i / SFX_LANES], pass, node + i, LOAD, STORE);
+    }
+}
+
+SFX_INLINE void solve_level(const struct sfx_sweep_pass *pass, const struct sfx_sweep_level *level,
+                            int nodes, int dimension)
+{
+    const struct sfx_sweep_cell *cells = pass->cells + level->first, *end = cells + level->count;
+    int pitch = level->pitch;
+    for (; cells < end; cells += BATCH) {
+        int count = (int)SFX_MIN(end - cells, BATCH);
+        for (int c = 0; c < count; c++) {
+            prefetch(pass, cells + c + AHEAD, nodes);
+            make_right_side(pass, cells + c, nodes, dimension, pitch);
+        }
+        for (int c = 0; c < count; c++)
+            solve(pass, cells + c, nodes, dimension, pitch);
+    }
+}
+
+/* Runs levels for as long as they suit it; `nodes` is 0 for any size. The copy of the pass tells
+ * the compiler that no store changes it. */
+SFX_INLINE const struct sfx_sweep_level *
+run(struct sfx_sweep_pass pass, const struct sfx_sweep_level *level, int nodes, int dimension)
+{
+    int size = nodes ? nodes : level->nodes;
+    for (; level < pass.levels + pass.level_count; level++) {
+        if (level->nodes == 0) {
+            for (int row = level->first; row < level->first + level->count; row++)
+                sfx_sweep_gather(&pass, pass.rows[row]);
+        } else if (level->nodes == size) {
+            solve_level(&pass, level, size, dimension);
+        } else {
+            break;
+        }
+    }
+    return level;
+}
+
+void SFX_SIMD_DEFINE(sfx_sweep_levels)(const struct sfx_sweep_pass *pass)
+{
+    const struct sfx_sweep_level *level = pass->levels;
+    while (level < pass->levels + pass->level_count) {
+        int size = pass->dimension == 2 ? level->nodes : -level->nodes;
+        level = size == 4     ? run(*pass, level, 4, 2)
+                : size == 9   ? run(*pass, level, 9, 2)
+                : size == 16  ? run(*pass, level, 16, 2)
+                : size == 25  ? run(*pass, level, 25, 2)
+                : size == -8  ? run(*pass, level, 8, 3)
+                : size == -27 ? run(*pass, level, 27, 3)
+                              : run(*pass, level, 0, pass->dimension);
+    }
+}

@@ -1,0 +1,34 @@
+/* Solves of y + tau v . grad y = f + tau s with upwind fluxes, each followed by an update of f. */
+#ifndef SFX_GRAPHS_DG_IMPLICIT_H
+#define SFX_GRAPHS_DG_IMPLICIT_H
+
+#include "codelets/dg/program.h"
+#include "graphs/dg/domain.h"
+#include "meshes/flow.h"
+
+/* What stays the same from solve to solve. */
+struct sfx_implicit {
+    const struct sfx_domain *domain;
+    const struct sfx_flow *flow;
+    const struct sfx_graph *upwind; /* of the macrocells, with the periodic faces */
+    double tau;
+    int components;
+    bool at_once; /* as for sfx_rounds_rehearse */
+};
+
+/* A handle per tile, or NULL for zeros. If it varies, each has the values of one solve after
+ * another. */
+struct sfx_given {
+    starpu_data_handle_t *handles;
+    bool varies;
+};
+
+struct sfx_implicit_solves {
+    struct sfx_array *f, *k; /* a plane per component; k is NULL unless an update uses it */
+    struct sfx_given source; /* laid out like f */
+    struct sfx_given inflow; /* per component, the row of the boundary */
+    const struct sfx_sweep_update *updates; /* by stage */
+    int stages, count;
+};
+
+#endif

@@ -1,0 +1,88 @@
+#include "graphs/dg/stepper.h"
+
+#include <math.h>
+
+/* In steps: a moment that is missed by less counts as met. */
+static double slack(const struct sfx_stepper *stepper, double time)
+{
+    return 1e-9 + 1e-15 * time / stepper->step;
+}
+
+/* A step that is not given is shortened, so that whole steps meet the output times or the end. */
+static void choose_step(struct sfx_stepper *stepper, struct sfx_clock now)
+{
+    double span = fmin(stepper->interval, stepper->end - now.time);
+    bool fits = !stepper->is_exact && isfinite(span) && span > 0;
+    stepper->step = fits ? span / fmax(ceil(span / stepper->wanted - 1e-9), 1) : stepper->wanted;
+    stepper->step = isfinite(stepper->step) ? stepper->step : 1; /* nothing moves */
+    stepper->wanted_then = isfinite(stepper->wanted) ? stepper->wanted : 0;
+    stepper->anchor_step = (double)now.step;
+    stepper->anchor_time = now.time;
+}
+
+void sfx_stepper_configure(struct sfx_stepper *stepper, const struct sfx_settings *settings,
+                           struct sfx_clock end, double crossing_time, double default_cfl)
+{
+    double cfl = sfx_has(settings, "time.cfl") ? sfx_number(settings, "time.cfl") : default_cfl;
+    stepper->is_exact = sfx_has(settings, "time.step");
+    stepper->wanted = stepper->is_exact ? sfx_number(settings, "time.step") : cfl * crossing_time;
+    stepper->end = end.time;
+    stepper->interval =
+        sfx_has(settings, "output.interval") ? sfx_number(settings, "output.interval") : INFINITY;
+    choose_step(stepper, (struct sfx_clock){0});
+}
+
+void sfx_stepper_register(struct sfx_stepper *stepper, struct sfx_solver *solver)
+{
+    const struct sfx_state_number numbers[] = {{"step", &stepper->step},
+                                               {"wanted_step", &stepper->wanted_then},
+                                               {"anchor_step", &stepper->anchor_step},
+                                               {"anchor_time", &stepper->anchor_time}};
+    for (int i = 0; i < SFX_COUNT(numbers); i++)
+        solver->numbers[solver->number_count++] = numbers[i];
+}
+
+void sfx_stepper_start(struct sfx_stepper *stepper, struct sfx_clock now)
+{
+    bool same_wish = fabs(stepper->wanted_then / stepper->wanted - 1) < 1e-12;
+    if (!same_wish || stepper->step < (stepper->is_exact ? 1 : 0.5) * stepper->wanted_then)
+        choose_step(stepper, now);
+}
+
+/* A short step is rounded, so that those before evenly spaced outputs share a factorisation. */
+struct sfx_stride sfx_stepper_plan(const struct sfx_stepper *stepper, struct sfx_clock now,
+                                   struct sfx_clock limit, int most)
+{
+    double left = (limit.time - now.time) / stepper->step,
+           margin = slack(stepper, now.time + stepper->step * most);
+    double steps = fmin(fmin(floor(left + margin), (double)(limit.step - now.step)), most);
+    struct sfx_stride stride = {now, {now.step + 1, limit.time}, 1, stepper->step, steps < 1};
+    if (stride.is_short) {
+        stride.length *= ldexp(fmax(rint(ldexp(left, 36)), 1), -36);
+        return stride;
+    }
+    stride.steps = (int)steps;
+    stride.to.step = now.step + stride.steps;
+    if (left - steps > margin)
+        stride.to.time = sfx_stride_time(stepper, &stride, stride.steps, 0);
+    return stride;
+}
+
+double sfx_stride_time(const struct sfx_stepper *stepper, const struct sfx_stride *stride,
+                       int steps, double share)
+{
+    double done = (double)(stride->from.step + steps) - stepper->anchor_step;
+    if (stride->is_short)
+        return stride->from.time + (steps + share) * stride->length;
+    return stepper->anchor_time + (done + share) * stepper->step;
+}
+
+void sfx_stepper_advance(struct sfx_stepper *stepper, const struct sfx_stride *stride,
+                         struct sfx_clock *now)
+{
+    *now = stride->to;
+    if (stride->is_short) {
+        stepper->anchor_step = (double)now->step;
+        stepper->anchor_time = now->time;
+    }
+}

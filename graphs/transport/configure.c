@@ -1,0 +1,164 @@
+/* From a case to the solver's mesh, scheme and groups. */
+#include <math.h>
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "graphs/dg/configure.h"
+#include "graphs/runtime/ranks.h"
+#include "graphs/transport/parts.h"
+
+enum {
+    INFLOW = 1 /* among the types of boundary */
+};
+
+/* Alexander's three stages: the diagonal g is the root of 6 g^3 - 18 g^2 + 9 g - 1 that is
+ * L-stable, and the last row of the tableau gives the new state. */
+#define G 0.43586652150845899942
+#define A21 ((1 - G) / 2)
+#define A31 (-(6 * G * G - 16 * G + 1) / 4)
+#define A32 ((6 * G * G - 20 * G + 5) / 4)
+
+static const struct sfx_transport_scheme schemes[] = {
+    {1, 1, {{.step = 1}}, {1}},
+    {0.5, 1, {{.step = 2}}, .averaged = true},
+    {G,
+     3,
+     {{A21 / G, A31 / G, .saves = true}, {A32 / G, .restores = true}, {.step = 1}},
+     {G, (1 + G) / 2, 1}},
+};
+
+static int read_velocity(struct sfx_transport *transport)
+{
+    const struct sfx_settings *settings = transport->settings;
+    struct sfx_flow *flow = &transport->flow;
+    int dimension = transport->domain.space.mesh.dimension;
+    if (sfx_list_length(settings, "physics.velocity") != dimension)
+        return sfx_refuse(settings, "physics.velocity", "a mesh in %dD needs %d components",
+                          dimension, dimension);
+    flow->space = &transport->domain.space;
+    for (int i = 0; i < dimension; i++) {
+        const struct sfx_formula *formula = sfx_field_item(settings, "physics.velocity", i);
+        if (sfx_formula_uses(formula) & ~SFX_USES_SIZES) {
+            flow->fields[i] = formula;
+            continue;
+        }
+        struct sfx_evaluator *evaluator = sfx_evaluator_create(formula);
+        struct sfx_point point = sfx_space_point(flow->space, flow->space->low);
+        int status = sfx_evaluate(evaluator, &point, &flow->velocity[i]);
+        sfx_evaluator_destroy(evaluator);
+        SFX_TRY(status);
+    }
+    return SFX_OK;
+}
+
+static bool uses_time(const struct sfx_formula *formula)
+{
+    return formula && sfx_formula_uses(formula) & SFX_USES_T;
+}
+
+static int read_given(struct sfx_transport *transport)
+{
+    const struct sfx_settings *settings = transport->settings;
+    const struct sfx_space *space = &transport->domain.space;
+    transport->source_formula = sfx_field(settings, "physics.source");
+    transport->source.varies = uses_time(transport->source_formula);
+    transport->inflow_formulas = sfx_alloc(space->mesh.boundary_count, sizeof(void *));
+    for (int boundary = 0; boundary < space->mesh.boundary_count; boundary++) {
+        struct sfx_path value = sfx_dg_boundary_path(settings, space, boundary, "f");
+        struct sfx_path type = sfx_dg_boundary_path(settings, space, boundary, "type");
+        const struct sfx_formula *formula = sfx_field(settings, value.text);
+        if (formula && sfx_choice(settings, type.text) != INFLOW)
+            return sfx_refuse(settings, value.text, "only a boundary of type inflow takes this");
+        transport->inflow_formulas[boundary] = formula;
+        transport->inflow.varies |= uses_time(formula);
+    }
+    return SFX_OK;
+}
+
+static int read_time(struct sfx_transport *transport, struct sfx_clock end)
+{
+    struct sfx_solver *solver = &transport->solver;
+    double speed;
+    SFX_TRY(sfx_flow_graph(&transport->flow, &transport->upwind, &speed));
+    transport->scheme = &schemes[sfx_choice(transport->settings, "time.scheme")];
+    sfx_stepper_configure(&transport->stepper, transport->settings, end,
+                          sfx_space_smallest_gap(solver->space) / speed, 1);
+    double steps = fmin((double)end.step, end.time / transport->stepper.step);
+    if (steps > 1e15)
+        return sfx_refuse(transport->settings, "time", "the run would take %.3g steps of %g", steps,
+                          transport->stepper.step);
+    solver->core_seconds = 1.5e-9 * solver->unknowns * transport->scheme->stages * steps;
+    return SFX_OK;
+}
+
+int sfx_transport_configure(struct sfx_settings *settings, struct sfx_clock end,
+                            struct sfx_solver **made)
+{
+    struct sfx_transport *transport = sfx_alloc(1, sizeof *transport);
+    struct sfx_solver *solver = *made = &transport->solver;
+    const struct sfx_space *space = &transport->domain.space;
+    transport->settings = settings;
+    transport->seed = sfx_integer(settings, "seed");
+    solver->cpu_only = transport->direct = sfx_choice(settings, "method") == 1;
+    if (transport->direct && sfx_rank_count() > 1)
+        return sfx_refuse(settings, "method", "the direct solve runs on one rank; use sweep");
+    SFX_TRY(sfx_dg_read_space(settings, &transport->domain.space));
+    solver->space = space;
+    solver->unknowns = sfx_space_nodes(space);
+    solver->mesh_hash = sfx_dg_mesh_hash(space);
+    solver->time = (struct sfx_unit){"1", "time units"};
+    solver->length = (struct sfx_unit){"1", "length units"};
+    snprintf(solver->description, sizeof solver->description, "transport on %d macrocell%s in %dD",
+             space->mesh.cell_count, space->mesh.cell_count == 1 ? "" : "s", space->mesh.dimension);
+    sfx_transport_name_results(solver);
+    SFX_TRY(read_velocity(transport));
+    SFX_TRY(read_given(transport));
+    return read_time(transport, end);
+}
+
+/* Whether a cycle of macrocells would span several groups. */
+static bool has_long_cycles(const struct sfx_transport *transport, int groups)
+{
+    const int few = 16;
+    int count = transport->upwind.count, longest = 0;
+    struct sfx_order order;
+    sfx_graph_order(&transport->upwind, &order);
+    for (int first = 0, end = 0; first < count; first = end) {
+        end = sfx_component_end(&order, count, first);
+        longest = SFX_MAX(longest, end - first);
+    }
+    sfx_order_release(&order);
+    return longest > 1 && longest > count / groups / few;
+}
+
+/* A task takes several steps if it can, so a core does best with groups that fit its cache. */
+static int choose_group_count(const struct sfx_transport *transport,
+                              const struct sfx_layout *layout)
+{
+    const double solves_per_task = 12, nodes_in_cache = 1 << 17;
+    double nodes = transport->solver.unknowns;
+    if (transport->direct)
+        return 1;
+    int count = sfx_layout_tiles(layout, 1e-9 * nodes * solves_per_task);
+    if (layout->tiles > 0 || layout->all_cuda_workers > 0 || has_long_cycles(transport, count))
+        return count;
+    while (nodes / count > nodes_in_cache && count < 64 * layout->all_cpu_workers)
+        count *= 2;
+    return count;
+}
+
+void sfx_transport_decompose(struct sfx_solver *solver, const struct sfx_layout *layout)
+{
+    const double direct_bytes_per_node = 600;
+    struct sfx_transport *transport = (struct sfx_transport *)solver;
+    struct sfx_domain *domain = &transport->domain;
+    sfx_domain_cut(domain, solver, layout, choose_group_count(transport, layout),
+                   &transport->upwind);
+    transport->f.shape = transport->k.shape = sfx_domain_shape(domain, 1);
+    int stages = transport->scheme->stages;
+    int arrays =
+        1 + (stages > 1) + (transport->source.varies ? stages : !!transport->source_formula);
+    solver->bytes = arrays * sfx_array_bytes(&solver->tiling, &transport->f.shape) +
+                    sfx_sweep_bytes(domain, &transport->flow, 1) +
+                    (transport->direct ? direct_bytes_per_node * solver->unknowns : 0);
+}

@@ -1,0 +1,161 @@
+/* The task graph of the transport solver. */
+#include "graphs/transport/transport.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "codelets/transport/measure.h"
+#include "graphs/runtime/ranks.h"
+#include "graphs/runtime/runtime.h"
+#include "graphs/transport/parts.h"
+
+enum {
+    MOST_STEPS_PER_ROUND = 60
+};
+
+static void release_method(struct sfx_transport_method *method)
+{
+    if (method->factors)
+        sfx_runtime_wait(); /* they are no handle, which StarPU would keep for its tasks */
+    sfx_factors_destroy(method->factors);
+    sfx_sweep_destroy(method->sweep);
+    *method = (struct sfx_transport_method){0};
+}
+
+static int prepare_method(struct sfx_transport *transport, struct sfx_transport_method *method,
+                          double step)
+{
+    double tau = transport->scheme->diagonal * step;
+    if (method->problem.tau == tau)
+        return SFX_OK;
+    release_method(method);
+    method->problem = (struct sfx_implicit){
+        &transport->domain,           &transport->flow, &transport->upwind, tau, 1,
+        transport->domain.workers > 1};
+    int status = transport->direct ? sfx_direct_create(&method->problem, &method->factors)
+                                   : sfx_sweep_create(&method->problem, &method->sweep);
+    return status == SFX_OK ? SFX_OK
+                            : sfx_refuse(transport->settings, "time", "%s", sfx_error_message());
+}
+
+/* A round is as long as it can be while signals are still heard, and given values stay small. */
+static int steps_per_round(const struct sfx_transport *transport)
+{
+    const double longest_round = 0.5, most_given = 1 << 23;
+    double solved = transport->solver.unknowns * transport->scheme->stages;
+    double steps = longest_round * transport->domain.workers / (1.5e-9 * solved);
+    if (transport->whole.sweep)
+        steps = fmax(steps, ceil((double)transport->whole.sweep->solves_per_task /
+                                 transport->scheme->stages));
+    if (transport->source.varies)
+        steps = fmin(steps, most_given * sfx_rank_count() / solved);
+    return (int)fmax(1, fmin(steps, MOST_STEPS_PER_ROUND));
+}
+
+static struct sfx_moments list_moments(const struct sfx_transport *transport,
+                                       const struct sfx_stride *stride, double *times)
+{
+    const struct sfx_transport_scheme *scheme = transport->scheme;
+    struct sfx_moments moments = {times, stride->steps * scheme->stages + scheme->averaged,
+                                  scheme->averaged};
+    for (int i = 0; i < moments.count; i++)
+        times[i] = sfx_stride_time(&transport->stepper, stride, i / scheme->stages,
+                                   scheme->moments[i % scheme->stages]);
+    return moments;
+}
+
+static int submit_steps(struct sfx_solver *solver, struct sfx_clock *now, struct sfx_clock limit)
+{
+    struct sfx_transport *transport = (struct sfx_transport *)solver;
+    const struct sfx_transport_scheme *scheme = transport->scheme;
+    struct sfx_stride stride =
+        sfx_stepper_plan(&transport->stepper, *now, limit, steps_per_round(transport));
+    struct sfx_transport_method *method = stride.is_short ? &transport->partial : &transport->whole;
+    SFX_TRY(prepare_method(transport, method, stride.length));
+
+    struct sfx_implicit_solves solves = {&transport->f, scheme->stages > 1 ? &transport->k : NULL,
+                                         .updates = scheme->updates, .stages = scheme->stages,
+                                         .count = stride.steps * scheme->stages};
+    double times[MOST_STEPS_PER_ROUND * SFX_MOST_STAGES + 1];
+    int status = sfx_transport_given_at(transport, list_moments(transport, &stride, times),
+                                        &solves.source, &solves.inflow);
+    if (solves.source.varies || solves.inflow.varies)
+        status = sfx_agree(status);
+    if (status == SFX_OK && transport->direct)
+        sfx_direct_submit(&method->problem, method->factors, &solves);
+    else if (status == SFX_OK)
+        sfx_sweeps_submit(&method->sweep, &solves, 1);
+    sfx_transport_give_back(transport, solves.source);
+    sfx_transport_give_back(transport, solves.inflow);
+    SFX_TRY(status);
+
+    sfx_stepper_advance(&transport->stepper, &stride, now);
+    transport->time = now->time;
+    return SFX_OK;
+}
+
+/* The planning comes first, so that its memory is free again before the arrays take theirs. */
+static int allocate(struct sfx_solver *solver)
+{
+    struct sfx_transport *transport = (struct sfx_transport *)solver;
+    SFX_TRY(prepare_method(transport, &transport->whole, transport->stepper.step));
+    sfx_array_create(&transport->f, &solver->tiling);
+    sfx_array_create(&solver->snapshot, &solver->tiling);
+    if (transport->scheme->stages > 1) {
+        sfx_array_create(&transport->k, &solver->tiling);
+        sfx_array_submit_zero(&transport->k);
+    }
+    solver->arrays[solver->array_count++] = (struct sfx_state_array){"f", &transport->f};
+    sfx_stepper_register(&transport->stepper, solver);
+    transport->weights = sfx_weights_create(&transport->domain);
+    transport->scratch =
+        sfx_handle_create(sizeof(double) * SFX_TRANSPORT_MEASURE_BLOCKS * SFX_TRANSPORT_TOTALS);
+    return sfx_transport_given_create(transport);
+}
+
+static int initialise(struct sfx_solver *solver)
+{
+    return sfx_transport_fill_initial((struct sfx_transport *)solver);
+}
+
+static int start(struct sfx_solver *solver, struct sfx_clock now, const double *totals)
+{
+    (void)totals;
+    struct sfx_transport *transport = (struct sfx_transport *)solver;
+    transport->time = now.time;
+    sfx_stepper_start(&transport->stepper, now);
+    return prepare_method(transport, &transport->whole, transport->stepper.step);
+}
+
+static void destroy(struct sfx_solver *solver)
+{
+    struct sfx_transport *transport = (struct sfx_transport *)solver;
+    release_method(&transport->whole);
+    release_method(&transport->partial);
+    sfx_transport_given_destroy(transport);
+    sfx_weights_destroy(transport->weights, &transport->domain);
+    sfx_handle_destroy(transport->scratch);
+    sfx_array_destroy(&transport->f);
+    sfx_array_destroy(&transport->k);
+    sfx_array_destroy(&solver->snapshot);
+    sfx_graph_release(&transport->upwind);
+    sfx_domain_release(&transport->domain);
+    free(transport->inflow_formulas);
+    free(transport);
+}
+
+const struct sfx_solver_type sfx_transport_solver = {
+    .schema = {"transport", sfx_transport_keys},
+    .configure = sfx_transport_configure,
+    .decompose = sfx_transport_decompose,
+    .allocate = allocate,
+    .initialise = initialise,
+    .start = start,
+    .submit_steps = submit_steps,
+    .submit_measure = sfx_transport_submit_measure,
+    .submit_snapshot = sfx_transport_submit_snapshot,
+    .series_row = sfx_transport_series_row,
+    .views = sfx_transport_views,
+    .conclude = sfx_transport_conclude,
+    .destroy = destroy,
+};
