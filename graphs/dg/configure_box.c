@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "graphs/dg/configure_parts.h"
 #include "graphs/runtime/machine.h"
+#include "graphs/runtime/ranks.h"
 #include "graphs/sides.h"
 
 struct formulas {
@@ -92,15 +93,36 @@ static int read_periodic_axes(const struct sfx_settings *settings, struct sfx_ma
     return sfx_check_periodic_sides(settings, periodic);
 }
 
+/* A lower bound: 0 where regions have resolutions of their own, which are not known yet. */
+static int count_nodes(const struct sfx_settings *settings, const struct sfx_macrobox *box,
+                       double *nodes)
+{
+    double subcells[3] = {0}, degree[3] = {0};
+    SFX_TRY(sfx_dg_read_axes(settings, "mesh.subcells", box->dimension, subcells));
+    SFX_TRY(sfx_dg_read_axes(settings, "mesh.degree", box->dimension, degree));
+    struct sfx_names regions = sfx_entries_of(settings, "mesh.regions");
+    *nodes = regions.count > 0 ? 0 : 1;
+    sfx_names_free(&regions);
+    for (int axis = 0; axis < SFX_MIN(box->dimension, 3); axis++)
+        *nodes *= box->cells[axis] * subcells[axis] * (degree[axis] + 1);
+    return SFX_OK;
+}
+
+/* Every rank holds all the macrocells, and its share of at least one number per node. */
 static int check_memory(const struct sfx_settings *settings, const struct sfx_macrobox *box)
 {
-    double needed = sfx_macrobox_bytes(box), memory = sfx_rank_memory();
+    double nodes = 0;
+    SFX_TRY(count_nodes(settings, box, &nodes));
+    double mesh_bytes = sfx_macrobox_bytes(box), memory = sfx_rank_memory();
+    double needed = mesh_bytes + nodes * sizeof(double) / sfx_rank_count();
     if (needed <= memory)
         return SFX_OK;
-    return sfx_refuse(settings, "mesh.box.macrocells",
-                      "the box does not fit in memory: each rank needs %.3g GiB for its macrocells "
-                      "and has %.3g GiB; use fewer macrocells, with more subcells",
-                      needed / 0x1p30, memory / 0x1p30);
+    bool too_many = mesh_bytes > memory;
+    return sfx_refuse(settings, too_many ? "mesh.box.macrocells" : "mesh.subcells",
+                      "the box does not fit in memory: a rank needs at least %.3g GiB and has "
+                      "%.3g GiB; use %s",
+                      needed / 0x1p30, memory / 0x1p30,
+                      too_many ? "fewer macrocells" : "fewer subcells or more hosts");
 }
 
 int sfx_dg_read_box(const struct sfx_settings *settings, struct sfx_macromesh *mesh)
