@@ -36,7 +36,12 @@ target_link_libraries(starflux PRIVATE starflux_src)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/cases ${PROJECT_BINARY_DIR}/cases SYMBOLIC)
 
 install(TARGETS starflux)
-install(DIRECTORY cases/ DESTINATION ${cases_folder})
+file(GLOB cases CONFIGURE_DEPENDS cases/*)
+foreach(case ${cases})
+    file(REAL_PATH ${case} contents) # some are links to sample meshes
+    cmake_path(GET case FILENAME name)
+    install(FILES ${contents} DESTINATION ${cases_folder} RENAME ${name})
+endforeach()
 install(FILES README.md LICENSE CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 

@@ -6,8 +6,12 @@
 
 struct sfx_unit {
     const char *symbol; /* as UDUNITS spells it */
-    const char *name;   /* for people */
+    const char *name;   /* for people; empty where the case chooses its own units */
 };
+
+/* Arguments for "%s%s%s" that name a unit between two texts, or nothing if it has no name. */
+#define SFX_UNIT_TEXT(before, unit, after)                                                         \
+    *(unit).name ? (before) : "", (unit).name, *(unit).name ? (after) : ""
 
 /* A field or a column of a time series. */
 struct sfx_quantity {

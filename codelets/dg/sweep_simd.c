@@ -5,7 +5,8 @@
 enum {
     BATCH = 16, /* cells whose right-hand sides are made before any is solved */
     AHEAD = 24, /* cells between a prefetch and its use; programs are padded for it */
-    SUMS = 8,   /* vectors that a product keeps in registers */
+    TEAM = 4,   /* cells that share the loads of one block */
+    SUMS = SFX_LANES == 8 ? 6 : 3, /* vectors that each keeps in registers */
     LARGEST_CELL = 512
 };
 
@@ -17,7 +18,6 @@ _Static_assert((int)AHEAD <= (int)SFX_SWEEP_PADDING, "a prefetch would read beyo
 SFX_INLINE void prefetch(const struct sfx_sweep_pass *pass, const struct sfx_sweep_cell *cell,
                          int nodes)
 {
-    SFX_UNROLL
     for (int i = 0; i < nodes; i += SFX_SWEEP_LINE) {
         __builtin_prefetch(pass->f + sfx_sweep_node(cell) + i, 1);
         if (pass->source)
@@ -30,7 +30,6 @@ SFX_INLINE void make_right_side(const struct sfx_sweep_pass *pass,
                                 int pitch)
 {
     double *slot = pass->work + cell->slot;
-    SFX_UNROLL
     for (int i = 0; i < nodes; i += SFX_LANES) {
         sfx_vector value;
         SFX_SWEEP_RIGHT_SIDE(value, pass, cell, i, dimension, pitch, LOAD);
@@ -38,40 +37,61 @@ SFX_INLINE void make_right_side(const struct sfx_sweep_pass *pass,
     }
 }
 
-/* The rows from `first` on of B times the right-hand side. */
-SFX_INLINE void multiply(const double *column, const double *right, int nodes, int pitch, int first,
-                         int vectors, sfx_vector *y)
+/* The rows from `first` on of B times the right-hand sides. */
+SFX_INLINE void multiply(const double *column, double *const *right, int team, int nodes, int pitch,
+                         int first, int vectors, sfx_vector (*y)[LARGEST_CELL / SFX_LANES])
 {
-    sfx_vector sums[SUMS] = {0};
+    sfx_vector sums[TEAM][SUMS] = {0};
     column += first;
-#pragma GCC unroll 32
+#pragma GCC unroll 9
     for (int j = 0; j < nodes; j++, column += pitch) {
         SFX_UNROLL
-        for (int v = 0; v < vectors; v++)
-            sums[v] += right[j] * sfx_vector_load(column + (ptrdiff_t)v * SFX_LANES, SFX_LANES);
+        for (int v = 0; v < vectors; v++) {
+            sfx_vector entries = sfx_vector_load(column + (ptrdiff_t)v * SFX_LANES, SFX_LANES);
+            SFX_UNROLL
+            for (int c = 0; c < team; c++)
+                sums[c][v] += right[c][j] * entries;
+        }
     }
     SFX_UNROLL
-    for (int v = 0; v < vectors; v++)
-        y[first / SFX_LANES + v] = sums[v];
+    for (int c = 0; c < team; c++) {
+        SFX_UNROLL
+        for (int v = 0; v < vectors; v++)
+            y[c][first / SFX_LANES + v] = sums[c][v];
+    }
 }
 
-SFX_INLINE void solve(const struct sfx_sweep_pass *pass, const struct sfx_sweep_cell *cell,
-                      int nodes, int dimension, int pitch)
+SFX_INLINE void solve(const struct sfx_sweep_pass *pass, const struct sfx_sweep_cell *cells,
+                      int team, int nodes, int dimension, int pitch)
 {
-    const double *inverse = sfx_sweep_block(pass->blocks, cell->block) + (size_t)dimension * pitch;
-    double *slot = pass->work + cell->slot;
-    int node = cell->node, first = 0;
-    sfx_vector y[LARGEST_CELL / SFX_LANES];
+    const double *inverse = sfx_sweep_block(pass->blocks, cells->block) + (size_t)dimension * pitch;
+    double *slots[TEAM];
+    sfx_vector y[TEAM][LARGEST_CELL / SFX_LANES];
+    SFX_UNROLL
+    for (int c = 0; c < team; c++)
+        slots[c] = pass->work + cells[c].slot;
+    int first = 0;
     SFX_UNROLL
     for (int vectors = SUMS; vectors > 0; vectors--)
         for (; first + (vectors - 1) * SFX_LANES < nodes; first += vectors * SFX_LANES)
-            multiply(inverse, slot, nodes, pitch, first, vectors, y);
+            multiply(inverse, slots, team, nodes, pitch, first, vectors, y);
     SFX_UNROLL
-    for (int i = 0; i < nodes; i += SFX_LANES) {
-        sfx_vector_store(slot + i, y[i / SFX_LANES], SFX_LANES);
-        if (node >= 0)
-            SFX_SWEEP_UPDATE(y[i / SFX_LANES], pass, node + i, LOAD, STORE);
+    for (int c = 0; c < team; c++) {
+        int node = cells[c].node;
+        for (int i = 0; i < nodes; i += SFX_LANES) {
+            sfx_vector_store(slots[c] + i, y[c][i / SFX_LANES], SFX_LANES);
+            if (node >= 0)
+                SFX_SWEEP_UPDATE(y[c][i / SFX_LANES], pass, node + i, LOAD, STORE);
+        }
     }
+}
+
+SFX_INLINE bool is_team(const struct sfx_sweep_cell *cells)
+{
+    unsigned differences = 0;
+    for (int c = 1; c < TEAM; c++)
+        differences |= cells[c].block ^ cells[0].block;
+    return differences == 0;
 }
 
 SFX_INLINE void solve_level(const struct sfx_sweep_pass *pass, const struct sfx_sweep_level *level,
@@ -85,8 +105,11 @@ SFX_INLINE void solve_level(const struct sfx_sweep_pass *pass, const struct sfx_
             prefetch(pass, cells + c + AHEAD, nodes);
             make_right_side(pass, cells + c, nodes, dimension, pitch);
         }
-        for (int c = 0; c < count; c++)
-            solve(pass, cells + c, nodes, dimension, pitch);
+        int c = 0;
+        for (; c + TEAM <= count && is_team(cells + c); c += TEAM)
+            solve(pass, cells + c, TEAM, nodes, dimension, pitch);
+        for (; c < count; c++)
+            solve(pass, cells + c, 1, nodes, dimension, pitch);
     }
 }
 

@@ -20,10 +20,10 @@ static void zero_cpu(void *buffers[], void *arguments)
 
 SFX_CODELET(sfx_zero_codelet, "zero", zero_cpu, sfx_zero_cuda);
 
-static void copy_cpu(void *buffers[], void *arguments)
+static void duplicate_cpu(void *buffers[], void *arguments)
 {
     (void)arguments;
     memcpy(sfx_buffer(buffers, 0), sfx_buffer(buffers, 1), sfx_buffer_bytes(buffers[0]));
 }
 
-SFX_CODELET(sfx_copy_codelet, "copy", copy_cpu, sfx_copy_cuda);
+SFX_CODELET(sfx_duplicate_codelet, "duplicate", duplicate_cpu, sfx_duplicate_cuda);

@@ -21,7 +21,7 @@ void sfx_zero_cuda(void *buffers[], void *)
     sfx_cuda_zero(sfx_buffer(buffers, 0), sfx_buffer_bytes(buffers[0]));
 }
 
-void sfx_copy_cuda(void *buffers[], void *)
+void sfx_duplicate_cuda(void *buffers[], void *)
 {
     sfx_cuda_copy(sfx_buffer(buffers, 0), sfx_buffer(buffers, 1), sfx_buffer_bytes(buffers[0]));
 }

@@ -49,8 +49,8 @@ extern struct starpu_codelet sfx_zero_codelet;
 SFX_C_LINKAGE void sfx_zero_cuda(void *buffers[], void *arguments);
 
 /* Fills buffer 0 from buffer 1. */
-extern struct starpu_codelet sfx_copy_codelet;
-SFX_C_LINKAGE void sfx_copy_cuda(void *buffers[], void *arguments);
+extern struct starpu_codelet sfx_duplicate_codelet;
+SFX_C_LINKAGE void sfx_duplicate_cuda(void *buffers[], void *arguments);
 
 static inline size_t sfx_buffer_bytes(void *buffer)
 {

@@ -7,8 +7,8 @@
 #include "graphs/dg/solves.h"
 
 enum {
-    CORE_WIDTH = 8, /* cells in a level: enough to hide the latency of a solve */
-    ZEROS = 0       /* their place in the work array */
+    CORE_WIDTH = 16, /* cells in a level: enough to hide the latency of a solve */
+    ZEROS = 0        /* their place in the work array */
 };
 
 struct list {

@@ -129,7 +129,7 @@ void sfx_submit_copy(starpu_data_handle_t to, starpu_data_handle_t from)
     struct sfx_buffers buffers = {0};
     sfx_use(&buffers, to, STARPU_W);
     sfx_use(&buffers, from, STARPU_R);
-    sfx_submit(&sfx_copy_codelet, &buffers, NULL, 0, 1e-10 * (double)starpu_data_get_size(to));
+    sfx_submit(&sfx_duplicate_codelet, &buffers, NULL, 0, 1e-10 * (double)starpu_data_get_size(to));
 }
 
 void sfx_submit_throttle(void)

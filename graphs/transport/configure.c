@@ -106,8 +106,8 @@ int sfx_transport_configure(struct sfx_settings *settings, struct sfx_clock end,
     solver->space = space;
     solver->unknowns = sfx_space_nodes(space);
     solver->mesh_hash = sfx_dg_mesh_hash(space);
-    solver->time = (struct sfx_unit){"1", "time units"};
-    solver->length = (struct sfx_unit){"1", "length units"};
+    solver->time = (struct sfx_unit){"1", ""};
+    solver->length = (struct sfx_unit){"1", ""};
     snprintf(solver->description, sizeof solver->description, "transport on %d macrocell%s in %dD",
              space->mesh.cell_count, space->mesh.cell_count == 1 ? "" : "s", space->mesh.dimension);
     sfx_transport_name_results(solver);

@@ -103,7 +103,7 @@ int sfx_nc_time_axis(struct sfx_nc *file, const char *title, struct sfx_unit tim
     sfx_nc_text(file, NC_GLOBAL, "title", title);
     sfx_nc_text(file, NC_GLOBAL, "source", "Starflux " SFX_VERSION);
     int dimension = sfx_nc_dimension(file, "time", length);
-    char *description = sfx_format("time in %s", time.name);
+    char *description = sfx_format("time%s%s%s", SFX_UNIT_TEXT(" in ", time, ""));
     int variable = sfx_nc_variable(file, &(struct sfx_quantity){"time", time.symbol, description},
                                    NC_DOUBLE, 1, &dimension);
     free(description);

@@ -22,10 +22,12 @@ static int save_picture(const struct sfx_slice *slice, const struct sfx_view *vi
 {
     const struct sfx_solver *solver = slice->target->solver;
     char *texts[] = {
-        sfx_format("%s%s after %.*g %s", view->title, slice->place, time == floor(time) ? 10 : 5,
-                   time, solver->time.name),
-        sfx_format("x (%s)", solver->length.name),
-        sfx_format("%s (%s)", slice->cut.vertical ? "z" : "y", solver->length.name),
+        sfx_format("%s%s %s %.*g%s%s%s", view->title, slice->place,
+                   *solver->time.name ? "after" : "at t =", time == floor(time) ? 10 : 5, time,
+                   SFX_UNIT_TEXT(" ", solver->time, "")),
+        sfx_format("x%s%s%s", SFX_UNIT_TEXT(" (", solver->length, ")")),
+        sfx_format("%s%s%s%s", slice->cut.vertical ? "z" : "y",
+                   SFX_UNIT_TEXT(" (", solver->length, ")")),
         sfx_format("%s/%s.png", slice->target->folder, view->name),
     };
     struct sfx_picture picture = {&slice->plane, values,   view->diverging, texts[0],

@@ -7,8 +7,8 @@
 void sfx_slice_name_place(struct sfx_slice *slice)
 {
     const struct sfx_unit *length = &slice->target->solver->length;
-    snprintf(slice->place, sizeof slice->place, " at %s = %.4g %s", slice->cut.vertical ? "y" : "z",
-             slice->position, length->name);
+    snprintf(slice->place, sizeof slice->place, " at %s = %.4g%s%s%s",
+             slice->cut.vertical ? "y" : "z", slice->position, SFX_UNIT_TEXT(" ", *length, ""));
 }
 
 void sfx_slice_sum(const struct sfx_slice *slice, double *values, int count)

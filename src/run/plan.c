@@ -171,8 +171,9 @@ void sfx_plan_print(const struct sfx_plan *plan)
     if (isinf(plan->end.time))
         sfx_say("case       %s, %lld steps\n", solver->description, (long long)plan->end.step);
     else
-        sfx_say("case       %s, %.10g %s\n", solver->description, plan->end.time,
-                solver->time.name);
+        sfx_say("case       %s, %s%.10g%s%s%s\n", solver->description,
+                *solver->time.name ? "" : "to t = ", plan->end.time,
+                SFX_UNIT_TEXT(" ", solver->time, ""));
     sfx_say("size       %.0f unknowns in %s of memory\n", solver->unknowns,
             sfx_bytes_text(plan->bytes).text);
     sfx_say("workers    %d rank%s:", sfx_rank_count(), sfx_plural(sfx_rank_count()));

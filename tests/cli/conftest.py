@@ -5,6 +5,7 @@ Only pytest and the standard library are needed until a test opens a NetCDF file
 
 import json
 import os
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -130,6 +131,12 @@ def module_starflux(tmp_path_factory):
     program = Starflux(tmp_path_factory.mktemp("module"))
     yield program
     program.close()
+
+
+@pytest.fixture(scope="module")
+def gpu(module_starflux):
+    if re.search(r"^GPUs +none", module_starflux("info").stdout, re.MULTILINE):
+        pytest.skip("there is no GPU, or the build has no CUDA")
 
 
 def shared_case(name):

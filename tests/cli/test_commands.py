@@ -65,9 +65,12 @@ def test_examples_overwrites_nothing(starflux):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_a_copied_example_runs(starflux, name):
     starflux("examples", name)
-    result = starflux.run(f"{name}.yaml", keys=SHORT)
+    averages = re.search("^solver: (les|lattice-gas)", (CASES / f"{name}.yaml").read_text(), re.M)
+    result = starflux.run(f"{name}.yaml", keys=SHORT if averages else {"time.steps": 64})
     assert result.stderr == "" and result.summary["steps"] == 64
-    assert np.isfinite(result.fields.mean_u[-1]).all() and (result.folder / "speed.png").exists()
+    final = result.fields.isel(time=-1)
+    assert all(np.isfinite(field).all() for field in final.data_vars.values())
+    assert ("mean_u" in final) == bool(averages) and list(result.folder.glob("*.png"))
 
 
 def test_the_shared_shear_wave_runs(starflux):

@@ -46,12 +46,6 @@ def expected(module_starflux):
     return {name: outcome(module_starflux.run(case, *options)) for name, case in CASES.items()}
 
 
-@pytest.fixture(scope="module")
-def gpu(module_starflux):
-    if re.search(r"^GPUs +none", module_starflux("info").stdout, re.MULTILINE):
-        pytest.skip("there is no GPU, or the build has no CUDA")
-
-
 def test_the_hash_tells_seeds_and_steps_apart(starflux, expected):
     changes = {"seed": 4}, {"time.steps": 212}
     hashes = {starflux.run(CASES["torus"], keys=keys).state_hash for keys in changes}

@@ -1,7 +1,5 @@
 """The same LES on any layout. This file needs only pytest and the standard library."""
 
-import re
-
 import pytest
 
 HILL = "12 * (1 + sin(2*pi*x/Lx)) * (1 + cos(2*pi*y/Ly))"
@@ -82,12 +80,6 @@ def check(serial):
         assert result.diagnostics["divergence"] < tolerance
 
     return agrees
-
-
-@pytest.fixture(scope="module")
-def gpu(module_starflux):
-    if re.search(r"^GPUs +none", module_starflux("info").stdout, re.MULTILINE):
-        pytest.skip("there is no GPU, or the build has no CUDA")
 
 
 def restarted(starflux, name, legs):
