@@ -1,6 +1,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/error.h"
@@ -9,9 +10,14 @@
 #include "src/run/print.h"
 #include "src/run/run.h"
 #include "src/run/watch.h"
+#include "src/study/study.h"
 
 int main(int argc, char **argv)
 {
+    /* A process that has initialised MPI cannot start mpirun. */
+    if (argc > 1 && strcmp(argv[1], "study") == 0)
+        return sfx_study_main(argc - 1, argv + 1);
+
     struct sfx_options options = {.started = sfx_wall_seconds()};
     sfx_command *command = NULL;
     int status = sfx_arguments_parse(argc, argv, &command, &options);

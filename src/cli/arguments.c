@@ -17,6 +17,7 @@ static const char usage[] =
     "\n"
     "  [mpirun -np N] starflux run CASE [OPTIONS]\n"
     "  starflux check CASE [OPTIONS]   validate; print size, memory and task layout\n"
+    "  starflux study KIND CASE -o DIR compare schedulers, or scale; see study --help\n"
     "  starflux examples [NAME]        list the shipped cases, or copy one here\n"
     "  starflux keys                   list the keys of a case file\n"
     "  starflux info                   cores, GPUs, ranks and build features\n"
@@ -80,13 +81,25 @@ static int print_version(const struct sfx_options *options)
     return SFX_OK;
 }
 
+/* main takes a study away before it parses anything. */
+static int refuse_late_study(const struct sfx_options *options)
+{
+    (void)options;
+    return sfx_fail(SFX_BAD_INPUT, "study: its options go after it; see starflux study --help");
+}
+
 static const struct command {
     const char *name;
     sfx_command *function;
     int least_operands, most_operands;
 } commands[] = {
-    {"run", sfx_run, 1, 1},   {"check", sfx_check, 1, 1}, {"examples", sfx_examples, 0, 1},
-    {"keys", sfx_keys, 0, 0}, {"info", sfx_info, 0, 0},   {"help", print_usage, 0, 1},
+    {"run", sfx_run, 1, 1},
+    {"check", sfx_check, 1, 1},
+    {"examples", sfx_examples, 0, 1},
+    {"keys", sfx_keys, 0, 0},
+    {"info", sfx_info, 0, 0},
+    {"help", print_usage, 0, 1},
+    {"study", refuse_late_study, 0, 2},
 };
 
 static int refuse_name(const char *kind, const char *name, const char *prefix,
