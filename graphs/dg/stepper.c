@@ -44,12 +44,23 @@ void sfx_stepper_register(struct sfx_stepper *stepper, struct sfx_solver *solver
 
 void sfx_stepper_start(struct sfx_stepper *stepper, struct sfx_clock now)
 {
-    bool same_wish = fabs(stepper->wanted_then / stepper->wanted - 1) < 1e-12;
-    if (!same_wish || stepper->step < (stepper->is_exact ? 1 : 0.5) * stepper->wanted_then)
-        choose_step(stepper, now);
+    struct sfx_stepper fresh = *stepper;
+    choose_step(&fresh, now);
+    bool same_wish = fabs(stepper->wanted_then - fresh.wanted_then) <= 1e-12 * fresh.wanted_then;
+    bool was_cut = stepper->step < (stepper->is_exact ? 1 : 0.5) * stepper->wanted;
+    if (!same_wish || (was_cut && fresh.step > stepper->step))
+        *stepper = fresh;
 }
 
-/* A short step is rounded, so that those before evenly spaced outputs share a factorisation. */
+/* It is rounded, so that those before evenly spaced outputs share a factorisation. The rounding is
+ * small beside both a whole step and the time itself. */
+static double short_step(const struct sfx_stepper *stepper, double from, double to)
+{
+    const int bits = 36;
+    double scale = fmin(stepper->step, ldexp(1, ilogb(to)));
+    return scale * ldexp(fmax(rint(ldexp((to - from) / scale, bits)), 1), -bits);
+}
+
 struct sfx_stride sfx_stepper_plan(const struct sfx_stepper *stepper, struct sfx_clock now,
                                    struct sfx_clock limit, int most)
 {
@@ -58,7 +69,7 @@ struct sfx_stride sfx_stepper_plan(const struct sfx_stepper *stepper, struct sfx
     double steps = fmin(fmin(floor(left + margin), (double)(limit.step - now.step)), most);
     struct sfx_stride stride = {now, {now.step + 1, limit.time}, 1, stepper->step, steps < 1};
     if (stride.is_short) {
-        stride.length *= ldexp(fmax(rint(ldexp(left, 36)), 1), -36);
+        stride.length = short_step(stepper, now.time, limit.time);
         return stride;
     }
     stride.steps = (int)steps;
