@@ -46,6 +46,13 @@ static double dot(const double a[3], const double b[3])
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+/* `hypot` is slow, but the square of a very large or small speed is out of range. */
+static double norm(const double a[3])
+{
+    double square = dot(a, a);
+    return isnormal(square) ? sqrt(square) : hypot(hypot(a[0], a[1]), a[2]);
+}
+
 void sfx_flow_in_subcell(struct sfx_flow_meter *meter, struct sfx_subcell subcell,
                          double fluxes[3][SFX_MOST_NODES])
 {
@@ -121,7 +128,7 @@ static double sum_inflows(struct sfx_flow_meter *meter, int macrocell, double in
     for (int point = 0; point < count; point += step) {
         double velocity[3], tangents[3][3];
         velocity_at(meter, points[point], velocity);
-        *speed = SFX_MAX(*speed, sqrt(dot(velocity, velocity)));
+        *speed = SFX_MAX(*speed, norm(velocity));
         for (int axis = 0; axis < 3; axis++)
             tangent_at(points, point, axis, mesh->dimension, tangents[axis]);
         for (int axis = 0, rest = point; axis < SFX_MIN(mesh->dimension, 3); axis++, rest /= 3) {

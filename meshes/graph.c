@@ -11,7 +11,9 @@ void sfx_graph_begin(struct sfx_graph *graph, int vertices)
 
 void sfx_graph_add(struct sfx_graph *graph, int from, double weight)
 {
+    const double heaviest = 1e25; /* so that no sum of weights overflows a float */
     size_t count = graph->edge_count;
+    weight = weight < heaviest ? weight : heaviest;
     if (count > graph->first[graph->count] && graph->edges[count - 1].vertex == from)
         graph->edges[count - 1].weight += (float)weight;
     else
