@@ -11,11 +11,6 @@
 /* A smaller error is dropped, so that cells far from any cut cost no arithmetic and no memory. */
 static const double negligible = 1e-4 * SFX_CYCLE_TOLERANCE;
 
-enum {
-    MOST_SOLVES_PER_CELL = 16, /* on average, beyond the spare ones of the whole mesh */
-    SPARE_SOLVES = 1 << 25
-};
-
 enum knowledge {
     UNSOLVED,
     EXACT,
@@ -86,6 +81,16 @@ static void add_edges(struct sfx_probe *probe, int number, struct sfx_graph *gra
     sfx_graph_next(graph);
 }
 
+/* The spare solves of the whole mesh are fewer for large cells, so that a refusal comes as soon. */
+static size_t most_solves(const struct sfx_system *system)
+{
+    const double per_cell = 16, spare_solves = 0x1p25, spare_products = 0x1p33;
+    const struct sfx_groups *groups = &system->domain->groups;
+    double nodes = (double)groups->nodes[system->group] / system->cell_count;
+    double spare = fmin(spare_solves, spare_products / (nodes * nodes));
+    return (size_t)fmin(per_cell * system->cell_count + spare / groups->count, INT32_MAX);
+}
+
 struct sfx_probe *sfx_probe_create(const struct sfx_system *system, struct sfx_solve_list *solves)
 {
     const struct sfx_groups *groups = &system->domain->groups;
@@ -94,9 +99,7 @@ struct sfx_probe *sfx_probe_create(const struct sfx_system *system, struct sfx_s
     *probe = (struct sfx_probe){
         .system = system,
         .solves = solves,
-        .most_solves = SFX_MIN((size_t)MOST_SOLVES_PER_CELL * system->cell_count +
-                                   SPARE_SOLVES / groups->count,
-                               (size_t)INT32_MAX),
+        .most_solves = most_solves(system),
         .needed = sfx_alloc(borders->count, sizeof(bool)),
         .cells = sfx_alloc(system->cell_count, sizeof(struct probed)),
         .errors = sfx_alloc(groups->nodes[system->group], sizeof(double)),

@@ -220,7 +220,7 @@ int sfx_rounds_rehearse(struct sfx_rounds *rounds, const struct sfx_system *syst
         return SFX_OK;
     return sfx_fail(SFX_BAD_INPUT,
                     "the flow goes round a cycle so often in one step that the sweep "
-                    "does not settle; take a shorter step");
+                    "does not settle; take a shorter step, or fewer --tiles");
 }
 
 void sfx_rounds_release(struct sfx_rounds *rounds, const struct sfx_domain *domain)
