@@ -6,6 +6,7 @@
 #include "graphs/dg/configure.h"
 #include "graphs/runtime/ranks.h"
 #include "graphs/transport/parts.h"
+#include "meshes/faces.h"
 
 enum {
     INFLOW = 1 /* among the types of boundary */
@@ -56,6 +57,16 @@ static bool uses_time(const struct sfx_formula *formula)
     return formula && sfx_formula_uses(formula) & SFX_USES_T;
 }
 
+static double count_boundary_nodes(const struct sfx_space *space)
+{
+    double count = 0;
+    for (int cell = 0; cell < space->mesh.cell_count; cell++)
+        for (int face = 0; face < 2 * space->mesh.dimension; face++)
+            if (space->mesh.cells[cell].faces[face].neighbour < 0)
+                count += sfx_face_of(space, cell, face).count;
+    return count;
+}
+
 static int read_given(struct sfx_transport *transport)
 {
     const struct sfx_settings *settings = transport->settings;
@@ -72,6 +83,8 @@ static int read_given(struct sfx_transport *transport)
         transport->inflow_formulas[boundary] = formula;
         transport->inflow.varies |= uses_time(formula);
     }
+    transport->varying_values = (transport->source.varies ? sfx_space_nodes(space) : 0) +
+                                (transport->inflow.varies ? count_boundary_nodes(space) : 0);
     return SFX_OK;
 }
 
@@ -83,6 +96,10 @@ static int read_time(struct sfx_transport *transport, struct sfx_clock end)
     transport->scheme = &schemes[sfx_choice(transport->settings, "time.scheme")];
     sfx_stepper_configure(&transport->stepper, transport->settings, end,
                           sfx_space_smallest_gap(solver->space) / speed, 1);
+    if (transport->stepper.step < 1e-300)
+        return sfx_refuse(transport->settings, "time",
+                          "a step of %g is too short to compute with; choose other units",
+                          transport->stepper.step);
     double steps = fmin((double)end.step, end.time / transport->stepper.step);
     if (steps > 1e15)
         return sfx_refuse(transport->settings, "time", "the run would take %.3g steps of %g", steps,

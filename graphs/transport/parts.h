@@ -51,6 +51,7 @@ struct sfx_transport {
     bool direct;
     const struct sfx_formula *source_formula;
     const struct sfx_formula **inflow_formulas; /* by boundary; NULL where nothing enters */
+    double varying_values; /* of the source and the inflow in one solve, on all ranks */
 
     struct sfx_array f, k;
     struct sfx_transport_method whole, partial; /* for whole steps, and for the last short one */

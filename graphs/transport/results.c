@@ -94,6 +94,7 @@ void sfx_transport_conclude(const struct sfx_solver *solver, const struct sfx_hi
     for (int i = 0; i < SFX_COUNT(series); i++)
         sfx_report(diagnostics, series[i].name, row[i], "");
     sfx_report(diagnostics, "time_step", transport->stepper.step, "");
-    sfx_report(diagnostics, "solves_per_subcell",
-               transport->whole.sweep ? transport->whole.sweep->repeats : NAN, "");
+    const struct sfx_sweep *sweep =
+        transport->whole.sweep ? transport->whole.sweep : transport->partial.sweep;
+    sfx_report(diagnostics, "solves_per_subcell", sweep ? sweep->repeats : NAN, "");
 }

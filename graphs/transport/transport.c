@@ -1,6 +1,7 @@
 /* The task graph of the transport solver. */
 #include "graphs/transport/transport.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -22,6 +23,24 @@ static void release_method(struct sfx_transport_method *method)
     *method = (struct sfx_transport_method){0};
 }
 
+static int try_velocity(void *meter, struct sfx_local_subcell place)
+{
+    double fluxes[3][SFX_MOST_NODES];
+    sfx_flow_in_subcell(meter, place.subcell, fluxes);
+    return ((struct sfx_flow_meter *)meter)->status;
+}
+
+/* Collective. The step is to blame, unless the velocity's formula fails at some node. */
+static int refuse_method(const struct sfx_transport *transport)
+{
+    const struct sfx_flow *flow = &transport->flow;
+    struct sfx_flow_meter meter = sfx_flow_meter_open(flow);
+    if (flow->fields[0] || flow->fields[1] || flow->fields[2])
+        sfx_domain_visit(&transport->domain, 0, 1, try_velocity, &meter);
+    SFX_TRY(sfx_agree(sfx_flow_meter_close(&meter)));
+    return sfx_refuse(transport->settings, "time", "%s", sfx_error_message());
+}
+
 static int prepare_method(struct sfx_transport *transport, struct sfx_transport_method *method,
                           double step)
 {
@@ -34,8 +53,19 @@ static int prepare_method(struct sfx_transport *transport, struct sfx_transport_
         transport->domain.workers > 1};
     int status = transport->direct ? sfx_direct_create(&method->problem, &method->factors)
                                    : sfx_sweep_create(&method->problem, &method->sweep);
-    return status == SFX_OK ? SFX_OK
-                            : sfx_refuse(transport->settings, "time", "%s", sfx_error_message());
+    return status == SFX_OK ? SFX_OK : refuse_method(transport);
+}
+
+/* Before the run, so that a bad step is refused early. A run may be shorter than a whole step. */
+static int prepare_first_method(struct sfx_transport *transport, struct sfx_clock now)
+{
+    const struct sfx_stepper *stepper = &transport->stepper;
+    if (now.time >= stepper->end)
+        return SFX_OK;
+    struct sfx_stride stride =
+        sfx_stepper_plan(stepper, now, (struct sfx_clock){now.step + 1, stepper->end}, 1);
+    return prepare_method(transport, stride.is_short ? &transport->partial : &transport->whole,
+                          stride.length);
 }
 
 /* A round is as long as it can be while signals are still heard, and given values stay small. */
@@ -47,8 +77,9 @@ static int steps_per_round(const struct sfx_transport *transport)
     if (transport->whole.sweep)
         steps = fmax(steps, ceil((double)transport->whole.sweep->solves_per_task /
                                  transport->scheme->stages));
-    if (transport->source.varies)
-        steps = fmin(steps, most_given * sfx_rank_count() / solved);
+    if (transport->varying_values > 0)
+        steps = fmin(steps, most_given * sfx_rank_count() /
+                                (transport->varying_values * transport->scheme->stages));
     return (int)fmax(1, fmin(steps, MOST_STEPS_PER_ROUND));
 }
 
@@ -64,6 +95,22 @@ static struct sfx_moments list_moments(const struct sfx_transport *transport,
     return moments;
 }
 
+/* Round-off may put the last moment just beyond the stride, where a formula need not hold. Moving
+ * it only after a failure keeps the bits of a run independent of where it stops. */
+static int evaluate_given(const struct sfx_transport *transport, const struct sfx_stride *stride,
+                          struct sfx_implicit_solves *solves)
+{
+    double times[MOST_STEPS_PER_ROUND * SFX_MOST_STAGES + 1];
+    struct sfx_moments moments = list_moments(transport, stride, times);
+    int status = sfx_transport_given_at(transport, moments, &solves->source, &solves->inflow);
+    if (status == SFX_OK || times[moments.count - 1] <= stride->to.time)
+        return status;
+    sfx_transport_give_back(transport, solves->source);
+    sfx_transport_give_back(transport, solves->inflow);
+    times[moments.count - 1] = stride->to.time;
+    return sfx_transport_given_at(transport, moments, &solves->source, &solves->inflow);
+}
+
 static int submit_steps(struct sfx_solver *solver, struct sfx_clock *now, struct sfx_clock limit)
 {
     struct sfx_transport *transport = (struct sfx_transport *)solver;
@@ -76,9 +123,7 @@ static int submit_steps(struct sfx_solver *solver, struct sfx_clock *now, struct
     struct sfx_implicit_solves solves = {&transport->f, scheme->stages > 1 ? &transport->k : NULL,
                                          .updates = scheme->updates, .stages = scheme->stages,
                                          .count = stride.steps * scheme->stages};
-    double times[MOST_STEPS_PER_ROUND * SFX_MOST_STAGES + 1];
-    int status = sfx_transport_given_at(transport, list_moments(transport, &stride, times),
-                                        &solves.source, &solves.inflow);
+    int status = evaluate_given(transport, &stride, &solves);
     if (solves.source.varies || solves.inflow.varies)
         status = sfx_agree(status);
     if (status == SFX_OK && transport->direct)
@@ -98,7 +143,7 @@ static int submit_steps(struct sfx_solver *solver, struct sfx_clock *now, struct
 static int allocate(struct sfx_solver *solver)
 {
     struct sfx_transport *transport = (struct sfx_transport *)solver;
-    SFX_TRY(prepare_method(transport, &transport->whole, transport->stepper.step));
+    SFX_TRY(prepare_first_method(transport, (struct sfx_clock){0}));
     sfx_array_create(&transport->f, &solver->tiling);
     sfx_array_create(&solver->snapshot, &solver->tiling);
     if (transport->scheme->stages > 1) {
@@ -124,7 +169,23 @@ static int start(struct sfx_solver *solver, struct sfx_clock now, const double *
     struct sfx_transport *transport = (struct sfx_transport *)solver;
     transport->time = now.time;
     sfx_stepper_start(&transport->stepper, now);
-    return prepare_method(transport, &transport->whole, transport->stepper.step);
+    return prepare_first_method(transport, now);
+}
+
+static int verify(struct sfx_solver *solver, struct sfx_clock now)
+{
+    struct sfx_array *f = &((struct sfx_transport *)solver)->f;
+    void **planes = sfx_array_acquire(f, STARPU_R);
+    bool finite = true;
+    FOR_EACH_TILE (tile, &solver->tiling)
+        for (int node = 0; node < f->tiles[tile].columns; node++)
+            finite &= isfinite(((const double *)planes[tile])[node]) != 0;
+    sfx_array_release(f, planes);
+    return sfx_agree(finite ? SFX_OK
+                            : sfx_fail(SFX_FAILED,
+                                       "f has overflowed by t = %g; scale down the "
+                                       "source, the inflow or the step",
+                                       now.time));
 }
 
 static void destroy(struct sfx_solver *solver)
@@ -152,6 +213,7 @@ const struct sfx_solver_type sfx_transport_solver = {
     .initialise = initialise,
     .start = start,
     .submit_steps = submit_steps,
+    .verify = verify,
     .submit_measure = sfx_transport_submit_measure,
     .submit_snapshot = sfx_transport_submit_snapshot,
     .series_row = sfx_transport_series_row,
