@@ -185,6 +185,20 @@ static void play_round(struct rehearsal *rehearsal)
     rehearsal->round++;
 }
 
+static void link_visits(struct sfx_rounds *rounds, int tiles)
+{
+    int *latest = sfx_alloc(tiles, sizeof *latest); /* counts from 1 */
+    for (int index = 0; index < (int)rounds->visit_count; index++) {
+        struct sfx_visit *visit = &rounds->visits[index];
+        visit->earlier = latest[visit->tile] - 1;
+        visit->later = -1;
+        if (visit->earlier >= 0)
+            rounds->visits[visit->earlier].later = index;
+        latest[visit->tile] = index + 1;
+    }
+    free(latest);
+}
+
 static void close_stops(struct rehearsal *rehearsal)
 {
     FOR_EACH_TILE (tile, rehearsal->domain->tiling) {
@@ -212,6 +226,7 @@ int sfx_rounds_rehearse(struct sfx_rounds *rounds, const struct sfx_system *syst
         play_round(&rehearsal);
     while (rehearsal.outcome == UNSETTLED && rehearsal.round < SFX_MOST_ROUNDS);
     rounds->has_cycle = rehearsal.round > 1;
+    link_visits(rounds, tiles);
     close_stops(&rehearsal);
     sfx_post_destroy(rehearsal.post);
     sfx_order_release(&rehearsal.order);

@@ -22,6 +22,7 @@ struct sfx_visit {
     int tile;
     int first_solve, end_solve;       /* in the tile's list */
     int first_crossing, end_crossing; /* those that enter come first */
+    int earlier, later;               /* the same tile's neighbouring visits, or -1 */
 };
 
 /* This rank's part. */

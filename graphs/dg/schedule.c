@@ -246,12 +246,13 @@ void sfx_schedule_make(struct sfx_schedule *schedule, const struct sfx_system *s
     struct scheduler s = {schedule, system, .wide = system->domain->wavefronts};
     *schedule = (struct sfx_schedule){0};
     begin(&s, &rounds->solves[tile]);
-    for (size_t i = 0; i < rounds->visit_count; i++)
-        if (rounds->visits[i].tile == tile)
-            export_values(&s, rounds, &rounds->visits[i], false);
-    for (size_t i = 0; i < rounds->visit_count; i++)
-        if (rounds->visits[i].tile == tile)
-            ranges[i] = schedule_visit(&s, rounds, &rounds->visits[i]);
+    int first = 0;
+    while (rounds->visits[first].tile != tile)
+        first++;
+    for (int i = first; i >= 0; i = rounds->visits[i].later)
+        export_values(&s, rounds, &rounds->visits[i], false);
+    for (int i = first; i >= 0; i = rounds->visits[i].later)
+        ranges[i] = schedule_visit(&s, rounds, &rounds->visits[i]);
     fresh_slot(&s);
     sfx_solves_release(&s.solves);
     void *lists[] = {s.tallies,          s.ready.items,        s.level.items, s.passed_over.items,

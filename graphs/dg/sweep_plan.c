@@ -96,16 +96,19 @@ static void choose_solves_per_task(struct sfx_sweep *sweep, const struct sfx_sys
     MPI_Bcast(&sweep->solves_per_task, 1, MPI_INT, 0, MPI_COMM_WORLD);
 }
 
-/* The visit of a local group that sent the values; it lies at most a round back. */
+/* The visit of a local group that sent the values; it lies at most a round back. `latest` is
+ * by tile: its last visit before the receiver's. */
 static const struct sfx_sweep_message *find_sender(const struct sfx_sweep *sweep,
-                                                   const struct sfx_visit *receiver, int crossing)
+                                                   const struct sfx_visit *receiver, int crossing,
+                                                   const int *latest)
 {
     const struct sfx_domain *domain = sweep->problem.domain;
     const struct sfx_crossing *crossings = sweep->rounds.crossings;
+    const struct sfx_visit *visits = sweep->rounds.visits;
     int from = border_of(sweep, receiver, crossing)->group - domain->tiling->first;
     int border = sfx_border_with(&domain->borders[from], sfx_domain_group(domain, receiver->tile));
-    for (const struct sfx_visit *visit = receiver - 1;; visit--)
-        for (int i = visit->first_crossing; visit->tile == from && i < visit->end_crossing; i++)
+    for (const struct sfx_visit *visit = &visits[latest[from]];; visit = &visits[visit->earlier])
+        for (int i = visit->first_crossing; i < visit->end_crossing; i++)
             if (crossings[i].leaves && crossings[i].border == border &&
                 crossings[i].round == crossings[crossing].round)
                 return &sweep->messages[i];
@@ -113,7 +116,7 @@ static const struct sfx_sweep_message *find_sender(const struct sfx_sweep *sweep
 
 static struct sfx_sweep_message make_message(const struct sfx_sweep *sweep,
                                              const struct sfx_visit *visit, int index,
-                                             int64_t first_tag)
+                                             int64_t first_tag, const int *latest)
 {
     const struct sfx_domain *domain = sweep->problem.domain;
     const struct sfx_crossing *crossing = &sweep->rounds.crossings[index];
@@ -123,7 +126,7 @@ static struct sfx_sweep_message make_message(const struct sfx_sweep *sweep,
     if (crossing->round == SFX_NOT_SENT)
         return (struct sfx_sweep_message){.rank = -1};
     if (message.rank < 0 && !crossing->leaves) {
-        message = *find_sender(sweep, visit, index);
+        message = *find_sender(sweep, visit, index, latest);
         message.is_alias = true;
         return message;
     }
@@ -137,21 +140,30 @@ static struct sfx_sweep_message make_message(const struct sfx_sweep *sweep,
     return message;
 }
 
-static int make_messages(struct sfx_sweep *sweep)
+static int check_ports(const struct sfx_rounds *rounds)
 {
-    int64_t groups = sweep->problem.domain->tiling->count;
-    int64_t first_tag = sfx_tags_reserve(groups * groups * SFX_MOST_ROUNDS * SFX_MESSAGE_SETS);
-    sweep->messages = sfx_alloc(sweep->rounds.crossing_count, sizeof *sweep->messages);
-    for (size_t v = 0; v < sweep->rounds.visit_count; v++) {
-        const struct sfx_visit *visit = &sweep->rounds.visits[v];
-        if (visit->end_crossing - visit->first_crossing >= SFX_MOST_PORTS)
+    for (size_t v = 0; v < rounds->visit_count; v++)
+        if (rounds->visits[v].end_crossing - rounds->visits[v].first_crossing >= SFX_MOST_PORTS)
             return sfx_fail(SFX_BAD_INPUT,
                             "a group of macrocells has more than %d neighbours; use fewer --tiles",
                             SFX_MOST_PORTS / 2);
-        for (int i = visit->first_crossing; i < visit->end_crossing; i++)
-            sweep->messages[i] = make_message(sweep, visit, i, first_tag);
-    }
     return SFX_OK;
+}
+
+static void make_messages(struct sfx_sweep *sweep)
+{
+    const struct sfx_tiling *tiling = sweep->problem.domain->tiling;
+    int64_t groups = tiling->count;
+    int64_t first_tag = sfx_tags_reserve(groups * groups * SFX_MOST_ROUNDS * SFX_MESSAGE_SETS);
+    int *latest = sfx_alloc(tiling->local, sizeof *latest);
+    sweep->messages = sfx_alloc(sweep->rounds.crossing_count, sizeof *sweep->messages);
+    for (size_t v = 0; v < sweep->rounds.visit_count; v++) {
+        const struct sfx_visit *visit = &sweep->rounds.visits[v];
+        for (int i = visit->first_crossing; i < visit->end_crossing; i++)
+            sweep->messages[i] = make_message(sweep, visit, i, first_tag, latest);
+        latest[visit->tile] = (int)v;
+    }
+    free(latest);
 }
 
 static int plan(struct sfx_sweep *sweep, struct sfx_system *systems)
@@ -161,9 +173,11 @@ static int plan(struct sfx_sweep *sweep, struct sfx_system *systems)
         sfx_systems_assemble(systems, problem->domain, problem->flow, problem->tau, true)));
     SFX_TRY(sfx_rounds_rehearse(&sweep->rounds, systems, problem->domain, problem->upwind,
                                 problem->at_once));
+    SFX_TRY(sfx_agree(check_ports(&sweep->rounds)));
     make_programs(sweep, systems);
     choose_solves_per_task(sweep, systems);
-    return sfx_agree(make_messages(sweep));
+    make_messages(sweep);
+    return SFX_OK;
 }
 
 int sfx_sweep_create(const struct sfx_implicit *problem, struct sfx_sweep **sweep)

@@ -89,3 +89,11 @@ def test_a_varying_inflow_is_not_stored_for_many_steps(starflux):
         return result.summary["peak_memory_bytes"]
 
     assert peak("1 + t") - peak("1") < 230e6
+
+
+def test_thousands_of_groups_on_a_cycle(starflux):
+    mesh = {"box": box(50, 50), "degree": 1}
+    problem = periodic(case(mesh, FLOW, "sin(2*pi*(x + y))", time={"steps": 2}))
+    many = starflux.run(problem, "--device", "cpu", "--tiles", 2000)
+    direct = starflux.run(problem, keys={"method": "direct"})
+    assert largest_error(many) == pytest.approx(largest_error(direct), abs=1e-11)
