@@ -160,6 +160,7 @@ void sfx_subcell_metrics(const struct sfx_space *space, struct sfx_subcell subce
     evaluate(&frame, VALUE, x);
     for (int node = frame.nodes - 1; node >= 0; node--)
         for (int i = 0; i < 3; i++)
+            // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): `evaluate` set all nodes
             x[node][i] -= x[0][i];
     memset(metrics, 0, frame.nodes * sizeof *metrics);
     for (int axis = frame.dimension == 2 ? 2 : 0; axis < 3; axis++) {

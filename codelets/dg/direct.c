@@ -62,6 +62,7 @@ static void direct_cpu(void *buffers[], void *arguments)
     struct sfx_sweep_pass pass = {
         .f = sfx_buffer(buffers, a->f), .k = sfx_buffer(buffers, a->k), .update = a->update};
     double *y = factors->y;
+    // NOLINTBEGIN(clang-analyzer-core.NullDereference): there is a k if the update uses it
     for (int i = 0; i < factors->size; i++) {
         y[i] = pass.f[i] + (source ? a->tau * source[i] : 0);
         for (int64_t e = entering->first[i]; inflow && e < entering->first[i + 1]; e++)
@@ -70,6 +71,7 @@ static void direct_cpu(void *buffers[], void *arguments)
     klu_l_tsolve(factors->symbolic, factors->numeric, factors->size, 1, y, &factors->common);
     for (int i = 0; i < factors->size; i++)
         SFX_SWEEP_UPDATE(y[i], &pass, i, SFX_LOAD_NUMBER, SFX_STORE_NUMBER);
+    // NOLINTEND(clang-analyzer-core.NullDereference)
 }
 
 SFX_CODELET(sfx_direct_codelet, "direct_solve", direct_cpu, NULL);

@@ -65,7 +65,7 @@ struct sfx_transport {
 extern const struct sfx_key sfx_transport_keys[];
 
 int sfx_transport_configure(struct sfx_settings *settings, struct sfx_clock end,
-                            struct sfx_solver **solver);
+                            struct sfx_solver **made);
 void sfx_transport_decompose(struct sfx_solver *solver, const struct sfx_layout *layout);
 
 /* Finds the inlets, and evaluates the source and the inflow if they are steady. */
