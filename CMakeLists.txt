@@ -45,6 +45,7 @@ endforeach()
 install(FILES README.md LICENSE CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
+add_subdirectory(bench)
 if(BUILD_TESTING)
     enable_testing()
     add_subdirectory(tests)

@@ -13,6 +13,10 @@ PROGRAM = Path(os.environ.get("STARFLUX", ROOT / "build" / "starflux"))
 Summary = dict[str, Any]
 
 
+def set_options(sets: Mapping[str, object]) -> list[str]:
+    return [f"--set={key}={json.dumps(value)}" for key, value in sets.items()]
+
+
 def run(
     case: Path,
     folder: Path,
@@ -23,8 +27,6 @@ def run(
     """Runs a case, under mpirun if `ranks` is given, and returns its summary."""
     command = ["mpirun", "-np", str(ranks)] if ranks else []
     command += [str(PROGRAM), "run", str(case), "-o", str(folder), "--overwrite", "--quiet"]
-    for key, value in (sets or {}).items():
-        command += ["--set", f"{key}={json.dumps(value)}"]
-    subprocess.run([*command, *options], check=True)
+    subprocess.run([*command, *set_options(sets or {}), *options], check=True)
     summary: Summary = json.loads((folder / "summary.json").read_text())
     return summary

@@ -118,14 +118,18 @@ static void cut_tiles(struct sfx_les *les, const struct sfx_layout *layout)
 {
     const int stages = 4;               /* that take a noticeable share of a step */
     const double most_tile_cells = 3e8; /* GPU kernels index a tile's five fields in 32 bits */
+    /* Between ranks, square tiles send least and leave the multigrid the smallest grid to gather.
+     */
+    const double message_cost = sfx_rank_count() > 1 ? 64 : 0;
     const struct sfx_terrain *terrain = &les->domain.terrain;
     struct sfx_tiling *tiling = &les->solver.tiling;
     for (int axis = 0; axis < 2; axis++)
-        tiling->axis[axis] = (struct sfx_tiling_axis){.cells = terrain->cells[axis],
-                                                      .unit = 1,
-                                                      .least = 1,
-                                                      .cut_cost = axis == 0 ? 24 : 1,
-                                                      .periodic = terrain->periodic[axis]};
+        tiling->axis[axis] =
+            (struct sfx_tiling_axis){.cells = terrain->cells[axis],
+                                     .unit = 1,
+                                     .least = 1,
+                                     .cut_cost = (axis == 0 ? 24 : 1) + message_cost,
+                                     .periodic = terrain->periodic[axis]};
     sfx_les_choose_preconditioner(les, tiling);
     int count = sfx_layout_tiles(layout, cell_step_seconds * les->solver.unknowns / stages);
     int ranks = sfx_rank_count();
