@@ -6,7 +6,10 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "codelets/grid/combine.h"
+#include "graphs/runtime/dependencies.h"
+#include "graphs/runtime/timeline.h"
 #include "graphs/runtime/timing.h"
+#include "graphs/runtime/traffic.h"
 
 enum {
     ROUNDS_IN_FLIGHT = 4,
@@ -38,12 +41,16 @@ starpu_data_handle_t sfx_handle_create(size_t bytes)
 
 void sfx_handle_destroy(starpu_data_handle_t handle)
 {
-    if (handle)
-        starpu_data_unregister_submit(handle);
+    if (!handle)
+        return;
+    sfx_dependencies_forget(handle);
+    starpu_data_unregister_submit(handle);
 }
 
 void *sfx_handle_acquire(starpu_data_handle_t handle, enum starpu_data_access_mode mode)
 {
+    sfx_dependencies_add(SFX_EVENT_DRIVER, mode & STARPU_W ? "host writes" : "host reads",
+                         &(struct starpu_data_descr){handle, mode}, 1);
     if (starpu_data_acquire(handle, mode) != 0)
         sfx_fatal("StarPU could not bring data to the host");
     return starpu_data_handle_to_pointer(handle, STARPU_MAIN_RAM);
@@ -108,6 +115,7 @@ void sfx_submit(struct starpu_codelet *codelet, const struct sfx_buffers *buffer
     task->flops = 1e9 * core_seconds;
     task->priority = core_seconds < glue_seconds;
     sfx_timing_attach(task);
+    sfx_dependencies_add(SFX_EVENT_TASK, codelet->name, buffers->items, buffers->count);
     if (core_seconds > longest_core_task && starpu_cuda_worker_get_count() > 0)
         task->where = STARPU_CUDA;
     if (starpu_task_submit(task) != 0)
@@ -148,14 +156,30 @@ int64_t sfx_tags_reserve(int64_t count)
     return next_tag - count;
 }
 
+static struct sfx_event note_message(enum sfx_event_kind kind, starpu_data_handle_t handle,
+                                     int peer, int64_t tag)
+{
+    struct sfx_event message = sfx_event_named(kind, kind == SFX_EVENT_SEND ? "send" : "receive");
+    message.peer = peer;
+    message.tag = tag;
+    message.bytes = (int64_t)starpu_data_get_size(handle);
+    sfx_dependencies_add_message(handle, message);
+    return message;
+}
+
 void sfx_submit_send(starpu_data_handle_t handle, int rank, int64_t tag)
 {
+    struct sfx_event message = note_message(SFX_EVENT_SEND, handle, rank, tag);
+    sfx_traffic_add_message(message.bytes);
+    sfx_timeline_send(handle, message);
     if (starpu_mpi_isend_detached(handle, rank, tag, messages, NULL, NULL) != 0)
         sfx_fatal("StarPU-MPI could not send to rank %d", rank);
 }
 
 void sfx_submit_receive(starpu_data_handle_t handle, int rank, int64_t tag)
 {
-    if (starpu_mpi_irecv_detached(handle, rank, tag, messages, NULL, NULL) != 0)
+    void *event = sfx_timeline_receive(note_message(SFX_EVENT_RECEIVE, handle, rank, tag));
+    if (starpu_mpi_irecv_detached(handle, rank, tag, messages, event ? sfx_timeline_end : NULL,
+                                  event) != 0)
         sfx_fatal("StarPU-MPI could not receive from rank %d", rank);
 }

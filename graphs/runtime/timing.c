@@ -8,9 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "graphs/runtime/ranks.h"
+#include "graphs/runtime/timeline.h"
 
 enum {
     MOST_CODELETS = 64,
@@ -20,7 +22,7 @@ enum {
 struct account {
     const struct starpu_codelet *codelet;
     int64_t tasks;
-    double microseconds;
+    double seconds;
 };
 
 static struct ledger {
@@ -49,17 +51,20 @@ static void begin_task(void *unused)
     (void)unused;
     struct ledger *ledger = &ledgers[starpu_worker_get_id()];
     if (ledger->held++ == 0)
-        ledger->since = starpu_timing_now();
+        ledger->since = sfx_wall_seconds();
 }
 
-static void end_task(void *codelet)
+static void end_task(void *argument)
 {
-    struct ledger *ledger = &ledgers[starpu_worker_get_id()];
-    double now = starpu_timing_now();
+    const struct starpu_codelet *codelet = argument;
+    int worker = starpu_worker_get_id();
+    struct ledger *ledger = &ledgers[worker];
+    double now = sfx_wall_seconds();
+    sfx_timeline_task(codelet->name, worker, ledger->since, now);
     if (timed) {
         struct account *account = account_of(ledger, codelet);
         account->tasks++;
-        account->microseconds += now - ledger->since;
+        account->seconds += now - ledger->since;
     }
     ledger->since = now;
     ledger->held--;
@@ -113,7 +118,7 @@ static void sum_workers(struct sfx_codelet_time times[MOST_TIMES])
         for (int i = 0; i < MOST_CODELETS && accounts[i].codelet && count < MOST_TIMES; i++) {
             struct sfx_codelet_time time = {.kind = starpu_worker_get_type(worker),
                                             .tasks = accounts[i].tasks,
-                                            .seconds = 1e-6 * accounts[i].microseconds};
+                                            .seconds = accounts[i].seconds};
             snprintf(time.name, sizeof time.name, "%s", accounts[i].codelet->name);
             count = merge(times, count, time);
         }
