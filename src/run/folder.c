@@ -16,16 +16,19 @@
 #include "graphs/runtime/ranks.h"
 #include "src/case/case.h"
 #include "src/output/output.h"
+#include "src/run/trace.h"
 
 static const char case_heading[] = "# The case as Starflux ran it, with every default filled in.\n";
+static const char first_fxt_name[] = SFX_FXT_NAME "0";
 
 /* The names that a run may write, beside those of its solver's pictures. Anything else in the
  * folder is the user's and is left alone. Pictures are listed so that another solver's run clears
  * them. */
 static const char *const result_names[] = {
-    "checkpoint.nc",  "summary.json",   "fields.nc",       "series.nc",   "fields.pvd", "speed.png",
-    "vorticity.png",  "density.png",    "streamlines.vtp", "profiles.nc", "w.png",      "theta.png",
-    "mean_speed.png", "speed_plan.png", "w_plan.png",      "f.png",
+    "checkpoint.nc", "summary.json",  "fields.nc",      "series.nc",       "fields.pvd",
+    "speed.png",     "vorticity.png", "density.png",    "streamlines.vtp", "profiles.nc",
+    "w.png",         "theta.png",     "mean_speed.png", "speed_plan.png",  "w_plan.png",
+    "f.png",         SFX_TRACE_NAME,  first_fxt_name,
 };
 
 static int name_count(const struct sfx_folder *folder)
@@ -164,8 +167,19 @@ static void clear_pieces(const struct sfx_folder *folder, const char *suffix)
     while (unlinkat(folder->lock, piece, 0) == 0);
 }
 
+static void clear_fxt(const struct sfx_folder *folder)
+{
+    char name[64];
+    int rank = 0;
+    do
+        snprintf(name, sizeof name, SFX_FXT_NAME "%d", rank++);
+    while (unlinkat(folder->lock, name, 0) == 0);
+    unlinkat(folder->lock, SFX_FXT_FOLDER, AT_REMOVEDIR);
+}
+
 static void clear_results(const struct sfx_folder *folder)
 {
+    clear_fxt(folder);
     for (int i = 0; i < name_count(folder); i++)
         unlinkat(folder->lock, result_name(folder, i), 0);
     clear_pieces(folder, "vtr");
@@ -204,6 +218,8 @@ static int claim(const struct sfx_options *options, const struct sfx_settings *s
     SFX_TRY(options->folder ? sfx_make_folders(folder->path) : create_new_folder(folder));
     /* Another run may have made the folder meanwhile. */
     SFX_TRY(inspected || !options->folder ? lock(folder) : inspect(options, folder));
+    if (folder->resume && options->trace) /* the run before may have had more ranks */
+        clear_fxt(folder);
     if (folder->resume)
         unlinkat(folder->lock, "summary.json", 0);
     else

@@ -4,7 +4,9 @@
 
 #include "graphs/runtime/ranks.h"
 #include "graphs/runtime/runtime.h"
+#include "graphs/runtime/timeline.h"
 #include "graphs/runtime/timing.h"
+#include "graphs/runtime/traffic.h"
 #include "src/run/cadence.h"
 #include "src/run/checkpoint.h"
 #include "src/run/progress.h"
@@ -16,13 +18,27 @@ struct loop {
     struct sfx_watch watch;
     struct sfx_progress progress;
     double resumed; /* when the stepping last did, on the wall clock */
+    void *stepping; /* its phase in the timeline */
 };
+
+int sfx_run_phase(struct sfx_run *run, const char *name, int (*work)(struct sfx_run *run))
+{
+    void *phase = sfx_timeline_phase(name);
+    int status = work(run);
+    sfx_timeline_end(phase);
+    return status;
+}
 
 void sfx_record_tables(struct sfx_run *run)
 {
     sfx_recorder_add(&run->series, run->now);
     if (run->plan.output.profiles)
         sfx_recorder_add(&run->profiles, run->now);
+}
+
+static int record_fields(struct sfx_run *run)
+{
+    return sfx_output_record(run->output, run->now);
 }
 
 int sfx_save_tables(struct sfx_run *run)
@@ -37,7 +53,7 @@ int sfx_verify_state(struct sfx_run *run)
     return solver->type->verify ? solver->type->verify(solver, run->now) : SFX_OK;
 }
 
-int sfx_save_checkpoint(struct sfx_run *run)
+static int save_checkpoint(struct sfx_run *run)
 {
     SFX_TRY(sfx_save_tables(run));
     if (run->checkpointed_step == run->now.step)
@@ -54,21 +70,32 @@ int sfx_save_checkpoint(struct sfx_run *run)
     return sfx_checkpoint_write(&checkpoint);
 }
 
+int sfx_save_checkpoint(struct sfx_run *run)
+{
+    return sfx_run_phase(run, "checkpoint", save_checkpoint);
+}
+
 /* The stepping is timed from when all ranks begin until the last task of any has ended. */
-static void resume_clock(struct loop *loop)
+static void meet_and_measure(bool measure)
 {
     sfx_runtime_wait();
     sfx_agree(SFX_OK);
-    sfx_timing_enable(true);
+    sfx_timing_enable(measure);
+    sfx_traffic_enable(measure);
+}
+
+static void resume_clock(struct loop *loop)
+{
+    meet_and_measure(true);
+    loop->stepping = sfx_timeline_phase("stepping");
     loop->resumed = sfx_wall_seconds();
 }
 
 static void pause_clock(struct loop *loop)
 {
-    double resumed = loop->resumed;
-    resume_clock(loop);
-    sfx_timing_enable(false);
-    loop->run->outcome.step_seconds += loop->resumed - resumed;
+    meet_and_measure(false);
+    loop->run->outcome.step_seconds += sfx_wall_seconds() - loop->resumed;
+    sfx_timeline_end(loop->stepping);
 }
 
 static bool at_end(const struct sfx_run *run)
@@ -95,7 +122,7 @@ static int run_round(struct loop *loop)
     if (sfx_cadence_due(loop->profiles, before, run->now))
         sfx_recorder_add(&run->profiles, run->now);
     if (sfx_cadence_due(loop->fields, before, run->now))
-        SFX_TRY(sfx_output_record(run->output, run->now));
+        SFX_TRY(sfx_run_phase(run, "output", record_fields));
     sfx_submit_throttle();
     sfx_progress_show(&loop->progress, run->now);
 
@@ -106,7 +133,7 @@ static int run_round(struct loop *loop)
         SFX_TRY(sfx_save_checkpoint(run));
         resume_clock(loop);
     } else if (decision.save_series) {
-        SFX_TRY(sfx_save_tables(run));
+        SFX_TRY(sfx_run_phase(run, "output", sfx_save_tables));
     }
     return SFX_OK;
 }

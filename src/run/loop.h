@@ -6,6 +6,7 @@
 #include "src/run/plan.h"
 #include "src/run/recorder.h"
 #include "src/run/summary.h"
+#include "src/run/trace.h"
 
 struct sfx_run {
     const struct sfx_options *options;
@@ -17,10 +18,14 @@ struct sfx_run {
     struct sfx_clock now;
     int64_t checkpointed_step; /* -1 for none */
     struct sfx_outcome outcome;
+    struct sfx_trace trace;
 };
 
 /* Steps to the end, or until asked to stop, which sets the outcome's reason. */
 int sfx_loop(struct sfx_run *run);
+
+/* Does the work, which a trace shows under that name. */
+int sfx_run_phase(struct sfx_run *run, const char *name, int (*work)(struct sfx_run *run));
 
 /* Adds a record to the series, and to the profiles if they are wanted. */
 void sfx_record_tables(struct sfx_run *run);

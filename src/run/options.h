@@ -6,10 +6,10 @@
 
 struct sfx_options {
     const char *operand; /* the case file, or an example's name */
-    const char *folder;  /* NULL for a new one */
+    const char *folder;  /* NULL for a new one; for a graph, its file */
     char **overrides;
     int override_count;
-    bool restart, overwrite, quiet;
+    bool restart, overwrite, quiet, trace;
     struct sfx_layout_request layout;
     double wall_limit; /* seconds; 0 for none */
     double started;    /* when the program did, on the wall clock */

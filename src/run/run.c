@@ -79,15 +79,20 @@ static int finish(struct sfx_run *run)
     return sfx_errors_measure(plan->settings, plan->solver, run->now, run->outcome.errors);
 }
 
+static int record_start(struct sfx_run *run)
+{
+    sfx_record_tables(run);
+    SFX_TRY(sfx_output_record(run->output, run->now));
+    return sfx_output_wait(run->output);
+}
+
 static int produce(struct sfx_run *run)
 {
-    if (run->now.step == 0) {
-        sfx_record_tables(run);
-        SFX_TRY(sfx_output_record(run->output, run->now));
-        SFX_TRY(sfx_output_wait(run->output));
-    }
+    if (run->now.step == 0)
+        SFX_TRY(sfx_run_phase(run, "first output", record_start));
     SFX_TRY(sfx_loop(run));
-    SFX_TRY(run->outcome.reason ? sfx_save_checkpoint(run) : finish(run));
+    SFX_TRY(run->outcome.reason ? sfx_save_checkpoint(run)
+                                : sfx_run_phase(run, "final output", finish));
     run->outcome.state_hash = sfx_state_hash(run->plan.solver);
     return SFX_OK;
 }
@@ -125,6 +130,7 @@ static int execute(struct sfx_run *run)
 {
     SFX_TRY(prepare(run));
     run->outcome.first = run->now;
+    sfx_trace_start(&run->trace, run->folder.path);
     int status = sfx_output_open(run->plan.solver, run->folder.path, run->plan.output,
                                  run->checkpointed_step, &run->output);
     if (status == SFX_OK) {
@@ -132,7 +138,8 @@ static int execute(struct sfx_run *run)
         if (status != SFX_OK)
             salvage_tables(run);
     }
-    return report(run, sfx_output_close(run->output, status));
+    status = sfx_output_close(run->output, status);
+    return report(run, sfx_trace_finish(&run->trace, run->folder.path, status));
 }
 
 int sfx_run(const struct sfx_options *options)
@@ -142,6 +149,8 @@ int sfx_run(const struct sfx_options *options)
     int status = sfx_plan_make(options, &run.plan);
     if (status == SFX_OK)
         status = sfx_folder_inspect(options, run.plan.solver, &run.folder);
+    if (status == SFX_OK)
+        status = sfx_trace_prepare(options, &run.trace);
     if (status == SFX_OK) {
         sfx_plan_print(&run.plan);
         status = sfx_runtime_start(&run.plan.layout);
@@ -156,6 +165,7 @@ int sfx_run(const struct sfx_options *options)
     sfx_plan_release(&run.plan);
     if (started)
         sfx_runtime_stop();
+    sfx_fxt_release();
     sfx_folder_release(&run.folder);
     json_decref(run.outcome.errors);
     free(run.checkpoint_path);

@@ -11,6 +11,7 @@
 #include "graphs/runtime/ranks.h"
 #include "graphs/runtime/runtime.h"
 #include "graphs/runtime/timing.h"
+#include "graphs/runtime/traffic.h"
 #include "src/run/print.h"
 
 static double updates_per_second(const struct sfx_plan *plan, const struct sfx_outcome *outcome)
@@ -44,10 +45,8 @@ static json_t *diagnostics_object(const struct sfx_diagnostics *diagnostics)
     return object;
 }
 
-static json_t *codelets_object(void)
+static json_t *codelets_object(const struct sfx_codelet_time *times, int count)
 {
-    struct sfx_codelet_time *times;
-    int count = sfx_timing_gather(&times);
     json_t *object = json_object();
     for (int i = 0; i < count; i++) {
         const struct sfx_codelet_time *time = &times[i];
@@ -57,8 +56,47 @@ static json_t *codelets_object(void)
             json_object_get(object, time->name), time->kind == STARPU_CPU_WORKER ? "cpu" : "cuda",
             json_pack("{sI sf}", "tasks", (json_int_t)time->tasks, "seconds", time->seconds));
     }
-    free(times);
     return object;
+}
+
+/* Null where the workers had no time to spend. */
+static json_t *idle_share(const struct sfx_codelet_time *times, int count,
+                          enum starpu_worker_archtype kind, double worker_seconds)
+{
+    double busy = 0;
+    for (int i = 0; i < count; i++)
+        busy += times[i].kind == kind ? times[i].seconds : 0;
+    return worker_seconds > 0 ? json_real(fmax(0, 1 - busy / worker_seconds)) : json_null();
+}
+
+static void add_times(json_t *summary, const struct sfx_layout *layout, double step_seconds)
+{
+    struct sfx_codelet_time *times;
+    int count = sfx_timing_gather(&times);
+    json_t *cpu =
+        idle_share(times, count, STARPU_CPU_WORKER, layout->all_cpu_workers * step_seconds);
+    json_t *cuda =
+        idle_share(times, count, STARPU_CUDA_WORKER, layout->all_cuda_workers * step_seconds);
+    json_object_set_new(summary, "codelets", codelets_object(times, count));
+    json_object_set_new(summary, "idle_share", json_pack("{so so}", "cpu", cpu, "cuda", cuda));
+    free(times);
+}
+
+static void set_over_ranks(json_t *object, const char *key, int64_t value)
+{
+    json_object_set_new(object, key, json_integer(over_ranks(value)));
+}
+
+static void add_traffic(json_t *summary)
+{
+    struct sfx_traffic traffic = sfx_traffic_counted();
+    json_t *bytes = json_object();
+    set_over_ranks(bytes, "host_to_gpu", traffic.host_to_gpu);
+    set_over_ranks(bytes, "gpu_to_host", traffic.gpu_to_host);
+    set_over_ranks(bytes, "gpu_to_gpu", traffic.gpu_to_gpu);
+    set_over_ranks(bytes, "between_ranks", traffic.between_ranks);
+    json_object_set_new(summary, "bytes_moved", bytes);
+    set_over_ranks(summary, "messages", traffic.messages);
 }
 
 static void add_layout(json_t *summary, const struct sfx_plan *plan)
@@ -97,7 +135,8 @@ static json_t *summary_object(const struct sfx_plan *plan, const struct sfx_outc
     json_object_set_new(summary, "updates_per_second",
                         json_real(updates_per_second(plan, outcome)));
     add_layout(summary, plan);
-    json_object_set_new(summary, "codelets", codelets_object());
+    add_times(summary, &plan->layout, outcome->step_seconds);
+    add_traffic(summary);
     if (outcome->status == SFX_OK || outcome->status == SFX_STOPPED)
         json_object_set_new(summary, "state_hash",
                             json_sprintf("%016" PRIx64, outcome->state_hash));
