@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "src/cli/commands.h"
+#include "src/run/graph.h"
 #include "src/run/print.h"
 #include "src/run/run.h"
 
@@ -17,6 +18,7 @@ static const char usage[] =
     "\n"
     "  [mpirun -np N] starflux run CASE [OPTIONS]\n"
     "  starflux check CASE [OPTIONS]   validate; print size, memory and task layout\n"
+    "  starflux graph CASE -o FILE     draw one step's task graph, as .dot or .svg\n"
     "  starflux study KIND CASE -o DIR compare schedulers, or scale; see study --help\n"
     "  starflux examples [NAME]        list the shipped cases, or copy one here\n"
     "  starflux keys                   list the keys of a case file\n"
@@ -25,12 +27,13 @@ static const char usage[] =
     "  -o, --output DIR      the results folder; by default a new one under results/\n"
     "  --set KEY=VALUE       override a key of the case, as in --set time.steps=100\n"
     "  --restart             go on from the checkpoint in DIR\n"
-    "  --overwrite           replace the results in DIR\n"
+    "  --overwrite           replace the results in DIR, or the graph's FILE\n"
     "  --device NAME         auto, cpu, cuda, or all for cores and GPUs together\n"
     "  --workers N           CPU workers per rank\n"
     "  --tiles N             tiles over all ranks\n"
     "  --sched NAME          the StarPU scheduling policy\n"
     "  --wall-limit MINUTES  stop at a checkpoint in time; by default Slurm's limit\n"
+    "  --trace               write a timeline for Perfetto, and StarPU's FxT trace\n"
     "  -q, --quiet           print only warnings and errors\n"
     "\n"
     "Exit status: 0 finished, 1 failed, 2 bad input, 3 stopped early at a checkpoint.\n";
@@ -48,6 +51,7 @@ enum option_code {
     TILES,
     SCHED,
     WALL_LIMIT,
+    TRACE,
     VERSION
 };
 
@@ -61,6 +65,7 @@ static const struct option known_options[] = {
     {"tiles", required_argument, NULL, TILES},
     {"sched", required_argument, NULL, SCHED},
     {"wall-limit", required_argument, NULL, WALL_LIMIT},
+    {"trace", no_argument, NULL, TRACE},
     {"quiet", no_argument, NULL, QUIET},
     {"help", no_argument, NULL, HELP},
     {"version", no_argument, NULL, VERSION},
@@ -93,13 +98,10 @@ static const struct command {
     sfx_command *function;
     int least_operands, most_operands;
 } commands[] = {
-    {"run", sfx_run, 1, 1},
-    {"check", sfx_check, 1, 1},
-    {"examples", sfx_examples, 0, 1},
-    {"keys", sfx_keys, 0, 0},
-    {"info", sfx_info, 0, 0},
-    {"help", print_usage, 0, 1},
-    {"study", refuse_late_study, 0, 2},
+    {"run", sfx_run, 1, 1},      {"check", sfx_check, 1, 1},
+    {"graph", sfx_graph, 1, 1},  {"examples", sfx_examples, 0, 1},
+    {"keys", sfx_keys, 0, 0},    {"info", sfx_info, 0, 0},
+    {"help", print_usage, 0, 1}, {"study", refuse_late_study, 0, 2},
 };
 
 static int refuse_name(const char *kind, const char *name, const char *prefix,
@@ -187,9 +189,19 @@ static int apply_option(int code, char *value, struct sfx_options *options)
     default:
         options->restart |= code == RESTART;
         options->overwrite |= code == OVERWRITE;
+        options->trace |= code == TRACE;
         options->quiet |= code == QUIET;
         return SFX_OK;
     }
+}
+
+static int check_graph_options(const struct sfx_options *options)
+{
+    if (!options->folder)
+        return sfx_fail(SFX_BAD_INPUT, "graph needs -o FILE, ending in .dot or .svg");
+    if (options->restart || options->trace || options->wall_limit > 0)
+        return sfx_fail(SFX_BAD_INPUT, "graph: --restart, --trace and --wall-limit are for a run");
+    return SFX_OK;
 }
 
 static int check_combination(const struct command *command, int operands,
@@ -201,6 +213,8 @@ static int check_combination(const struct command *command, int operands,
     if (operands > command->most_operands)
         return sfx_fail(SFX_BAD_INPUT, "%s: unexpected argument '%s'", command->name,
                         options->operand);
+    if (command->function == sfx_graph)
+        return check_graph_options(options);
     if (options->restart && options->overwrite)
         return sfx_fail(SFX_BAD_INPUT, "--restart and --overwrite exclude each other");
     if (options->restart && !options->folder)
