@@ -1,0 +1,27 @@
+/* Self-contained HTML pages: the skeleton, the look, text and tables. */
+#ifndef SFX_PAGE_PAGE_H
+#define SFX_PAGE_PAGE_H
+
+#include <stdio.h>
+
+#include "src/page/table.h"
+
+/* It must not be moved between begin and finish. Markup may be printed to `stream`; any other text
+ * goes through the functions below, which escape it. */
+struct sfx_page {
+    FILE *stream;
+    char *html;
+    size_t size;
+};
+
+void sfx_page_begin(struct sfx_page *page, const char *title);
+/* The whole page. The caller frees it. */
+char *sfx_page_finish(struct sfx_page *page);
+
+/* Safe between tags and inside a quoted attribute. */
+void sfx_page_text(struct sfx_page *page, const char *text);
+/* <tag>text</tag>, where `tag` may have attributes: "p class=alert". */
+void sfx_page_element(struct sfx_page *page, const char *tag, const char *text);
+void sfx_page_table(struct sfx_page *page, const struct sfx_table *table);
+
+#endif
