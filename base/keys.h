@@ -3,6 +3,8 @@
 #ifndef SFX_BASE_KEYS_H
 #define SFX_BASE_KEYS_H
 
+#include <stdbool.h>
+
 enum sfx_key_type {
     SFX_KEY_NUMBER,  /* a formula of pi and the constants */
     SFX_KEY_INTEGER, /* the same, with a whole value */
@@ -20,6 +22,11 @@ enum sfx_key_flag {
     SFX_KEY_ABOVE_MIN = 1 << 2, /* the bound itself is refused */
     SFX_KEY_BELOW_MAX = 1 << 3,
     SFX_KEY_RESTART_FREE = 1 << 4, /* may differ from the run that wrote the checkpoint */
+    /* For studies. */
+    SFX_KEY_GROWS = 1 << 5,      /* counts or sizes by axis, which weak scaling multiplies */
+    SFX_KEY_ORIGIN = 1 << 6,     /* the lowest corner, from which it repeats the formulas */
+    SFX_KEY_FIXES_SIZE = 1 << 7, /* a mesh with this key cannot be grown */
+    SFX_KEY_PINNED = 1 << 8,     /* held at what the pilot run's diagnostic of this name says */
 };
 
 struct sfx_key {
@@ -44,6 +51,10 @@ struct sfx_schema {
     const char *solver;
     const struct sfx_key *keys;
     const char *boundaries; /* its entries, "xmin|xmax|x|all"; NULL for any */
+    /* For studies. */
+    bool bit_identical;     /* on every layout and device */
+    const char *iterations; /* the diagnostic that counts them, or NULL */
+    const char *incidental; /* others that may differ between right answers, "a|b", or NULL */
 };
 
 #endif

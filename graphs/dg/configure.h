@@ -16,18 +16,18 @@ enum {
 /* Rows for a solver's key table, to be followed by a comma. */
 /* clang-format off */
 #define SFX_DG_MESH_KEYS                                                                           \
-    {"mesh.file", SFX_KEY_FILE, .excludes = "mesh.box",                                            \
+    {"mesh.file", SFX_KEY_FILE, .excludes = "mesh.box", .flags = SFX_KEY_FIXES_SIZE,               \
      .help = "A Gmsh file of quadrilaterals or hexahedra, which are the macrocells."},             \
     {"mesh.box.macrocells", SFX_KEY_INTEGER, .length = 3, .min_length = 2, .min = 1,               \
-     .max = SFX_MAX_MACROCELLS, .flags = SFX_KEY_REQUIRED,                                         \
+     .max = SFX_MAX_MACROCELLS, .flags = SFX_KEY_REQUIRED | SFX_KEY_GROWS,                         \
      .help = "Along x, y and, in 3D, z. Not needed with `mesh.file`."},                            \
     {"mesh.box.origin", SFX_KEY_NUMBER, .length = 3, .min_length = 1, .fallback = "0",             \
-     .help = "The lowest corner."},                                                                \
+     .flags = SFX_KEY_ORIGIN, .help = "The lowest corner."},                                       \
     {"mesh.box.size", SFX_KEY_NUMBER, .length = 3, .min_length = 1, .fallback = "1",               \
-     .flags = SFX_KEY_ABOVE_MIN, .help = "Along every axis, or along each."},                      \
+     .flags = SFX_KEY_ABOVE_MIN | SFX_KEY_GROWS, .help = "Along every axis, or along each."},      \
     {"mesh.box.map", SFX_KEY_FIELD, .length = 3, .min_length = 2, .variables = SFX_DG_POSITION,    \
-     .help = "Where the box's point `x`, `y`, `z` goes."},                                         \
-    {"mesh.box.region", SFX_KEY_FIELD, .variables = SFX_DG_POSITION,                               \
+     .flags = SFX_KEY_FIXES_SIZE, .help = "Where the box's point `x`, `y`, `z` goes."},            \
+    {"mesh.box.region", SFX_KEY_FIELD, .variables = SFX_DG_POSITION, .flags = SFX_KEY_FIXES_SIZE,  \
      .help = "At a macrocell's centre before the map, the number of its region."},                 \
     {"mesh.subcells", SFX_KEY_INTEGER, .length = 3, .min_length = 1, .fallback = "1", .min = 1,    \
      .max = SFX_DG_MOST_SUBCELLS, .help = "Along every axis of a macrocell, or along each."},      \

@@ -10,10 +10,10 @@
 
 const struct sfx_key sfx_lg_keys[] = {
     {"mesh.sites", SFX_KEY_INTEGER, .length = 2, .min = 1, .max = 1 << 24, .excludes = "mesh.image",
-     .help = "Columns and rows of the lattice."},
+     .flags = SFX_KEY_GROWS, .help = "Columns and rows of the lattice."},
     {"mesh.solid", SFX_KEY_FIELD, .variables = PLANE | SFX_USES_NOISE,
      .help = "True inside obstacles."},
-    {"mesh.image", SFX_KEY_FILE, .excludes = "mesh.sites",
+    {"mesh.image", SFX_KEY_FILE, .excludes = "mesh.sites", .flags = SFX_KEY_FIXES_SIZE,
      .help = "A PNG or TIFF image, dark where solid. It sets the size of the lattice."},
     {"mesh.scale", SFX_KEY_NUMBER, .fallback = "1", .min = 0.01, .max = 1000,
      .unit = "links per pixel", .help = "How finely the lattice resolves the image."},

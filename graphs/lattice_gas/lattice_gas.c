@@ -224,7 +224,7 @@ static void destroy(struct sfx_solver *solver)
 }
 
 const struct sfx_solver_type sfx_lattice_gas = {
-    .schema = {"lattice-gas", sfx_lg_keys, "xmin|xmax|ymin|ymax|x|y|all"},
+    .schema = {"lattice-gas", sfx_lg_keys, "xmin|xmax|ymin|ymax|x|y|all", .bit_identical = true},
     .configure = sfx_lg_configure,
     .decompose = sfx_lg_decompose,
     .allocate = allocate,

@@ -215,7 +215,8 @@ static void destroy(struct sfx_solver *solver)
 }
 
 const struct sfx_solver_type sfx_les_solver = {
-    .schema = {"les", sfx_les_keys, "xmin|xmax|ymin|ymax|zmin|zmax|x|y|z|all"},
+    .schema = {"les", sfx_les_keys, "xmin|xmax|ymin|ymax|zmin|zmax|x|y|z|all",
+               .iterations = "pressure_iterations", .incidental = "pressure_residual|divergence"},
     .configure = sfx_les_configure,
     .decompose = sfx_les_decompose,
     .allocate = allocate,

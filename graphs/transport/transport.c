@@ -206,7 +206,7 @@ static void destroy(struct sfx_solver *solver)
 }
 
 const struct sfx_solver_type sfx_transport_solver = {
-    .schema = {"transport", sfx_transport_keys},
+    .schema = {"transport", sfx_transport_keys, .iterations = "solves_per_subcell"},
     .configure = sfx_transport_configure,
     .decompose = sfx_transport_decompose,
     .allocate = allocate,
