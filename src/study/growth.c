@@ -93,9 +93,9 @@ static void grow_list(const struct sfx_setting *setting, const struct axis *axes
 /* Appends what a word of a formula is within one copy, if it depends on this axis. */
 static bool append_repeated(char **text, const char *word, int length, const struct axis *axis)
 {
-    if (!axis->periodic || axis->copies == 1 || word[length - 1] != axis->name)
+    if (!axis->periodic || axis->copies == 1 || tolower(word[length - 1]) != axis->name)
         return false;
-    if (length == 2 && *word == 'L')
+    if (length == 2 && toupper(*word) == 'L')
         sfx_append(text, "(L%c/%d)", axis->name, axis->copies);
     else if (length == 1 && axis->origin == 0)
         sfx_append(text, "mod(%c, L%c/%d)", axis->name, axis->name, axis->copies);
@@ -107,7 +107,18 @@ static bool append_repeated(char **text, const char *word, int length, const str
     return true;
 }
 
-static bool repeat_formula(const char *formula, const struct axis *axes, json_t *items)
+/* Names ignore letter case, unless a constant is spelt just so. */
+static bool is_constant(const struct sfx_constants *constants, const char *word, int length)
+{
+    for (int i = 0; i < constants->count; i++)
+        if (strncmp(constants->items[i].name, word, length) == 0 &&
+            !constants->items[i].name[length])
+            return true;
+    return false;
+}
+
+static bool repeat_formula(const char *formula, const struct sfx_constants *constants,
+                           const struct axis *axes, json_t *items)
 {
     char *text = NULL;
     bool changed = false;
@@ -115,8 +126,9 @@ static bool repeat_formula(const char *formula, const struct axis *axes, json_t 
         for (length = 0; isalnum((unsigned char)formula[length]) || formula[length] == '_';)
             length++;
         length = SFX_MAX(length, 1);
-        if (append_repeated(&text, formula, length, &axes[0]) ||
-            append_repeated(&text, formula, length, &axes[1]))
+        if (!is_constant(constants, formula, length) &&
+            (append_repeated(&text, formula, length, &axes[0]) ||
+             append_repeated(&text, formula, length, &axes[1])))
             changed = true;
         else
             sfx_append(&text, "%.*s", length, formula);
@@ -126,14 +138,14 @@ static bool repeat_formula(const char *formula, const struct axis *axes, json_t 
     return changed;
 }
 
-static void repeat_field(const struct sfx_setting *setting, const struct axis *axes,
-                         json_t *overrides)
+static void repeat_field(const struct sfx_setting *setting, const struct sfx_constants *constants,
+                         const struct axis *axes, json_t *overrides)
 {
     json_t *items = json_array();
     bool changed = false;
     for (int i = 0; i < setting->count; i++) {
         char *formula = sfx_value_text(setting, i);
-        changed |= repeat_formula(formula, axes, items);
+        changed |= repeat_formula(formula, constants, axes, items);
         free(formula);
     }
     if (changed)
@@ -163,7 +175,7 @@ int sfx_study_grow(const struct sfx_settings *settings, int growth, json_t *over
         if (setting->key->flags & SFX_KEY_GROWS)
             grow_list(setting, axes, counts->count, overrides);
         else if (setting->formulas)
-            repeat_field(setting, axes, overrides);
+            repeat_field(setting, &settings->constants, axes, overrides);
     }
     return SFX_OK;
 }

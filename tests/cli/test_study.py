@@ -19,6 +19,8 @@ HILL = {
     "initial": {"u": 1},
     "time": {"end": 1000},
 }
+DISC = {**GAS, "constants": {"Y": 6.1}}
+DISC["mesh"] = {"sites": [64, 32], "solid": "hypot(X - 20, y - ly/2) < Y"}
 WAVE = {
     "solver": "transport",
     "mesh": {"box": {"macrocells": [2, 2], "origin": -1, "size": 2}, "subcells": 2},
@@ -179,7 +181,7 @@ def test_strong_scaling_fixes_the_steps_and_the_preconditioner(starflux):
 @pytest.mark.parametrize(
     ("case", "figure", "ratio"),
     [
-        ({**GAS, "mesh": {"sites": [64, 32], "solid": "hypot(x-20, y-Ly/2) < 6.1"}}, "porosity", 1),
+        (DISC, "porosity", 1),
         (HILL, "kinetic_energy", 1),
         (WAVE, "mass", 4),
     ],
@@ -194,7 +196,7 @@ def test_weak_scaling_replicates_the_domain(starflux, case, figure, ratio):
 
 
 def test_slurm_jobs_and_the_page_keep_text_as_text(starflux):
-    odd = "it's \"a\" $(touch run) `touch run` <script>&"
+    odd = 'it\'s "a" $(touch run) `touch run` <script>&'
     study = Study(starflux, GAS, name=odd + "\n#x")
     study.case = study.case.rename(starflux.home / f"{odd}.yaml")
     mocks = starflux.home / "mocks"
