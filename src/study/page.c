@@ -84,8 +84,7 @@ static void draw_plots(struct sfx_page *page, const json_t *results)
         draw_ranking(page, rows);
         return;
     }
-    draw_rate(page, rows, "speedup", 1,
-              (struct sfx_axis_style){"speed-up, in updates per second", .doubling = true});
+    draw_rate(page, rows, "speedup", 1, (struct sfx_axis_style){"speed-up", .doubling = true});
     draw_rate(page, rows, "efficiency", 100,
               (struct sfx_axis_style){"efficiency (%)", .from_zero = true});
 }

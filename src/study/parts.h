@@ -1,6 +1,6 @@
 /* What the files of a study share.
  *
- * The plan says all that a study does; docs/studies.md lists its members. Its `points` are the
+ * The plan says all that a study does. Its `points` are the
  * layouts to time. A run is one point in one round, and leaves its outcome in a folder of its own,
  * so that the state of a study is nothing but its files. */
 #ifndef SFX_STUDY_PARTS_H

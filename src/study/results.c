@@ -25,6 +25,9 @@ static void add_measurements(json_t *run, const json_t *plan, const json_t *summ
     int per_rank = sfx_json_count(workers, "cpu") / SFX_MAX(sfx_json_count(summary, "ranks"), 1);
     json_object_update_new(
         run, json_pack("{si si}", "workers", per_rank, "gpus", sfx_json_count(workers, "cuda")));
+    const json_t *idle = json_object_get(summary, "idle_share");
+    sfx_json_set_number(run, "idle_cpu", sfx_json_number(idle, "cpu"));
+    sfx_json_set_number(run, "idle_cuda", sfx_json_number(idle, "cuda"));
     const json_t *diagnostics = json_object_get(summary, "diagnostics");
     sfx_json_set_number(run, "iterations",
                         sfx_json_number(diagnostics, sfx_json_text(plan, "iterations")));

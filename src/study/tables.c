@@ -16,7 +16,7 @@ struct sfx_table sfx_study_runs_table(const json_t *results)
 {
     char *keys = NULL;
     sfx_append(&keys, "scheduler|device|ranks|workers|gpus|tiles|repeat|status|unknowns|steps|"
-                      "step_seconds|wall_seconds|updates_per_second|iterations");
+                      "step_seconds|wall_seconds|updates_per_second|idle_cpu|idle_cuda|iterations");
     SFX_EACH (key, json_object_get(results, "pinned"))
         sfx_append(&keys, "|%s", json_string_value(key));
     sfx_append(&keys, "|peak_memory_bytes|state_hash|answer|host|name|reason");
