@@ -60,8 +60,8 @@ def one_core(bench: Bench) -> None:
     ):
         print(f"{name}: {bench.rate(case, {**sets, 'time.steps': 60}, *ONE_CORE):.0f} M/s")
     for degree in (1, 3, 4):
-        sets = {"mesh.degree": degree}
-        plane, volume = (bench.rate(case, sets, *ONE_CORE) for case in (TABLE, CUBE))
+        raised = {"mesh.degree": degree}
+        plane, volume = (bench.rate(case, raised, *ONE_CORE) for case in (TABLE, CUBE))
         print(f"degree {degree}: {plane:.0f} M/s in 2D, {volume:.0f} in 3D")
 
 

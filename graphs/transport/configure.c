@@ -148,11 +148,12 @@ static bool has_long_cycles(const struct sfx_transport *transport, int groups)
     return longest > 1 && longest > count / groups / few;
 }
 
-/* A task takes several steps if it can, so a core does best with groups that fit its cache. */
+/* A task takes several steps if it can, so a core does best with groups that fit its cache. In 3D
+ * their faces would then cost more than that gains. */
 static int choose_group_count(const struct sfx_transport *transport,
                               const struct sfx_layout *layout)
 {
-    const double solves_per_task = 12, nodes_in_cache = 1 << 17;
+    const double solves_per_task = 12, nodes_in_cache = transport->solver.space->mesh.dimension == 2 ? 1 << 17 : 1 << 19;
     double nodes = transport->solver.unknowns;
     if (transport->direct)
         return 1;

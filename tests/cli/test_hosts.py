@@ -28,7 +28,8 @@ def hosts():
         pytest.skip("network namespaces need root and iproute2")
     try:
         ip("netns", "add", names[1])
-        ip("-n", names[0], *"link add wire type veth peer name wire netns".split(), names[1])
+        peer = "peer", "name", "wire", "netns", names[1]
+        ip("-n", names[0], "link", "add", "wire", "type", "veth", *peer)
         for number, name in enumerate(names, 1):
             ip("-n", name, "address", "add", f"{NETWORK}.{number}/24", "dev", "wire")
             for device in ("lo", "wire"):
