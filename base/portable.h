@@ -5,9 +5,11 @@
 #ifdef __CUDACC__
 #define SFX_INLINE static __host__ __device__ __forceinline__
 #define SFX_UNROLL _Pragma("unroll")
+#define SFX_UNROLL_ALL _Pragma("unroll")
 #else
 #define SFX_INLINE static inline __attribute__((always_inline))
 #define SFX_UNROLL _Pragma("GCC unroll 16")
+#define SFX_UNROLL_ALL _Pragma("GCC unroll 64")
 #endif
 
 /* Before a loop whose iterations touch no memory that another one writes. */

@@ -1,7 +1,7 @@
 """Compares the default scheduler, tiles and device with the best that a study finds.
 
-Times are the best of several runs. The first run of each case has no performance models. With --ranks, it also compares weak scaling
-with as many independent copies run at once.
+Times are the best of several runs, but for the first run of each case, which has no performance
+models. With --ranks, it also compares weak scaling with as many independent copies run at once.
 """
 
 import argparse

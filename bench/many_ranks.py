@@ -74,7 +74,8 @@ def report(study: Study, folder: Path, latency: float, bandwidth: float) -> None
             waiting = messages * latency + step["sent_bytes"] / bandwidth
             print(
                 f"{side**2:7} {rank:6} {1e6 * step['submit_seconds']:11.2f} {step['tasks']:7.2f}"
-                f" {messages:10.2f} {step['sent_bytes'] / 1e3:9.1f} {total['heap_bytes'] / 1e6:9.1f}"
+                f" {messages:10.2f} {step['sent_bytes'] / 1e3:9.1f}"
+                f" {total['heap_bytes'] / 1e6:9.1f}"
                 f" {alone / (alone + waiting):11.0%}"
             )
 

@@ -77,7 +77,7 @@ struct sfx_solver {
     struct sfx_array snapshot;
 
     /* Set by allocate. */
-    struct sfx_state_array arrays[8];
+    struct sfx_state_array arrays[40];
     struct sfx_state_number numbers[24];
     int array_count, number_count;
     struct sfx_array *geometry; /* what came from files, to tell a checkpoint of another; or NULL */
@@ -87,7 +87,8 @@ struct sfx_solver {
 struct sfx_solver_type {
     struct sfx_schema schema;
 
-    /* Checks the case and reads its files. Sets *solver even on failure, for `destroy`. */
+    /* Checks the case and reads its files. Sets *solver even on failure, for `destroy`. It may
+     * give the solver another type with the same schema. */
     int (*configure)(struct sfx_settings *settings, struct sfx_clock end,
                      struct sfx_solver **solver);
     void (*decompose)(struct sfx_solver *solver, const struct sfx_layout *layout);
@@ -105,6 +106,9 @@ struct sfx_solver_type {
     /* Optional. Refuses a state that has diverged, before a checkpoint or the final output would
      * hold it. It fails on all ranks or on none. */
     int (*verify)(struct sfx_solver *solver, struct sfx_clock now);
+    /* Optional. Refuses a record of the series that shows a diverged state; it comes some records
+     * late, but costs no wait. */
+    int (*judge)(const struct sfx_solver *solver, const double *record);
     /* These two submit the tasks that write the reduction's parts. */
     void (*submit_measure)(struct sfx_solver *solver, struct sfx_reduction *totals);
     void (*submit_profiles)(struct sfx_solver *solver, struct sfx_reduction *totals);

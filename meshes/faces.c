@@ -19,6 +19,15 @@ struct sfx_face sfx_face_of(const struct sfx_space *space, int macrocell, int in
     return face;
 }
 
+int sfx_boundary_nodes(const struct sfx_space *space, int macrocell)
+{
+    int count = 0;
+    for (int face = 0; face < 2 * space->mesh.dimension; face++)
+        if (space->mesh.cells[macrocell].faces[face].neighbour < 0)
+            count += sfx_face_of(space, macrocell, face).count;
+    return count;
+}
+
 struct sfx_site sfx_face_site(const struct sfx_face *face, int number)
 {
     const struct sfx_resolution *resolution = face->resolution;

@@ -16,6 +16,9 @@ struct sfx_face {
 
 struct sfx_face sfx_face_of(const struct sfx_space *space, int macrocell, int index);
 
+/* On all of a macrocell's faces that have no neighbour. */
+int sfx_boundary_nodes(const struct sfx_space *space, int macrocell);
+
 /* A node of a macrocell: the subcell, and the node within that. */
 struct sfx_site {
     int subcell, node;

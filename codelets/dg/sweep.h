@@ -35,7 +35,7 @@ struct sfx_sweep_lane {
     struct sfx_sweep_slices source;
     struct sfx_sweep_layout layout;
     int first_level, level_count;
-    int components, pitch, work_pitch;
+    int first_plane, components, pitch, work_pitch;
     int widest; /* nodes in a level */
     double tau;
 };
@@ -68,7 +68,7 @@ static inline struct sfx_sweep_pass sfx_sweep_pass_of(const struct sfx_sweep_arg
         (const struct sfx_sweep_term *)program,
         (const double *)sfx_buffer(buffers, lane->buffers.blocks),
         sfx_sweep_slice(buffers, lane->source, solve),
-        (double *)sfx_buffer(buffers, lane->buffers.f),
+        (double *)sfx_buffer(buffers, lane->buffers.f) + (size_t)lane->first_plane * lane->pitch,
         (double *)sfx_buffer(buffers, lane->buffers.k),
         (double *)sfx_buffer(buffers, lane->buffers.work),
         lane->tau,

@@ -1,9 +1,29 @@
 #include "graphs/dg/domain.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "graphs/dg/configure.h"
 #include "graphs/runtime/ranks.h"
+
+int sfx_dg_configure(const struct sfx_settings *settings, struct sfx_space *space,
+                     struct sfx_solver *solver)
+{
+    SFX_TRY(sfx_dg_read_space(settings, space));
+    solver->space = space;
+    solver->unknowns = sfx_space_nodes(space);
+    solver->mesh_hash = sfx_dg_mesh_hash(space);
+    solver->time = solver->length = (struct sfx_unit){"1", ""};
+    return SFX_OK;
+}
+
+void sfx_dg_describe(struct sfx_solver *solver, const char *name)
+{
+    const struct sfx_macromesh *mesh = &solver->space->mesh;
+    snprintf(solver->description, sizeof solver->description, "%s on %d macrocell%s in %dD", name,
+             mesh->cell_count, mesh->cell_count == 1 ? "" : "s", mesh->dimension);
+}
 
 static void release_groups(struct sfx_domain *domain)
 {

@@ -14,6 +14,11 @@ struct sfx_domain {
     bool wavefronts;             /* whether sweeps are ordered for a GPU */
 };
 
+/* Reads the space, and sets what a solver says of it, with one unknown per node. */
+int sfx_dg_configure(const struct sfx_settings *settings, struct sfx_space *space,
+                     struct sfx_solver *solver);
+void sfx_dg_describe(struct sfx_solver *solver, const char *name);
+
 /* Makes or remakes the groups, and the solver's tiling. `upwind` is as for sfx_groups_make. */
 void sfx_domain_cut(struct sfx_domain *domain, struct sfx_solver *solver,
                     const struct sfx_layout *layout, int count, const struct sfx_graph *upwind);

@@ -13,7 +13,9 @@ struct sfx_implicit {
     const struct sfx_graph *upwind; /* of the macrocells, with the periodic faces */
     double tau;
     int components;
-    bool at_once; /* as for sfx_rounds_rehearse */
+    bool at_once;       /* as for sfx_rounds_rehearse */
+    bool keeps_outflow; /* the solves have an `outflow` */
+    bool one_by_one;    /* solves never come in a row */
 };
 
 /* A handle per tile, or NULL for zeros. If it varies, each has the values of one solve after
@@ -21,6 +23,7 @@ struct sfx_implicit {
 struct sfx_given {
     starpu_data_handle_t *handles;
     bool varies;
+    int first_plane;
 };
 
 struct sfx_implicit_solves {
@@ -29,6 +32,8 @@ struct sfx_implicit_solves {
     struct sfx_given inflow; /* per component, the row of the boundary */
     const struct sfx_sweep_update *updates; /* by stage */
     int stages, count;
+    int first_plane;           /* of f */
+    struct sfx_array *outflow; /* on the rim: gets the last solve's y there */
 };
 
 #endif

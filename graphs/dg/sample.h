@@ -4,6 +4,13 @@
 
 #include "graphs/dg/domain.h"
 
+/* The branches of the seed. */
+enum {
+    SFX_INITIAL_NOISE,
+    SFX_SOURCE_NOISE,
+    SFX_BOUNDARY_NOISE
+};
+
 /* The moments at which a formula is wanted. With `averaged`, the result is the mean of each moment
  * and the next, and so has one value less. */
 struct sfx_moments {

@@ -178,29 +178,33 @@ static void schedule_level(struct scheduler *s, int end_solve)
     }
 }
 
-/* Counts a visit's exports among the readers, or with `emit` makes their rows. */
+/* Counts a border's values among the readers, or with `emit` makes their rows. */
+static void export_border(struct scheduler *s, int border, int end_solve, bool emit)
+{
+    const struct sfx_border_side *side = &s->system->borders->items[border].own;
+    struct sfx_system_value *values = sfx_system_exports(s->system, border);
+    for (int k = 0; k < side->count; k++) {
+        int solve = sfx_solve_before(&s->solves, values[k].cell, end_solve);
+        if (!emit) {
+            s->tallies[solve].readers_left++;
+            continue;
+        }
+        struct sfx_sweep_row row = {s->schedule->work.exports + side->first + k,
+                                    s->tallies[solve].slot + values[k].index};
+        SFX_APPEND(s->late.items, s->late.count, s->late.capacity) = row;
+        drop_reader(s, solve);
+    }
+    free(values);
+}
+
 static void export_values(struct scheduler *s, const struct sfx_rounds *rounds,
                           const struct sfx_visit *visit, bool emit)
 {
-    for (int i = visit->first_crossing; i < visit->end_crossing; i++) {
-        if (!rounds->crossings[i].leaves)
-            continue;
-        int border = rounds->crossings[i].border;
-        const struct sfx_border_side *side = &s->system->borders->items[border].own;
-        struct sfx_system_value *values = sfx_system_exports(s->system, border);
-        for (int k = 0; k < side->count; k++) {
-            int solve = sfx_solve_before(&s->solves, values[k].cell, visit->end_solve);
-            if (!emit) {
-                s->tallies[solve].readers_left++;
-                continue;
-            }
-            struct sfx_sweep_row row = {s->schedule->work.exports + side->first + k,
-                                        s->tallies[solve].slot + values[k].index};
-            SFX_APPEND(s->late.items, s->late.count, s->late.capacity) = row;
-            drop_reader(s, solve);
-        }
-        free(values);
-    }
+    for (int i = visit->first_crossing; i < visit->end_crossing; i++)
+        if (rounds->crossings[i].leaves)
+            export_border(s, rounds->crossings[i].border, visit->end_solve, emit);
+    if (rounds->exports_boundary && visit->later < 0)
+        export_border(s, 0, visit->end_solve, emit);
 }
 
 static struct sfx_level_range schedule_visit(struct scheduler *s, const struct sfx_rounds *rounds,

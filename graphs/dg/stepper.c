@@ -21,15 +21,20 @@ static void choose_step(struct sfx_stepper *stepper, struct sfx_clock now)
 }
 
 void sfx_stepper_configure(struct sfx_stepper *stepper, const struct sfx_settings *settings,
-                           struct sfx_clock end, double crossing_time, double default_cfl)
+                           struct sfx_clock end, double default_cfl)
 {
-    double cfl = sfx_has(settings, "time.cfl") ? sfx_number(settings, "time.cfl") : default_cfl;
+    stepper->cfl = sfx_has(settings, "time.cfl") ? sfx_number(settings, "time.cfl") : default_cfl;
     stepper->is_exact = sfx_has(settings, "time.step");
-    stepper->wanted = stepper->is_exact ? sfx_number(settings, "time.step") : cfl * crossing_time;
+    stepper->wanted = stepper->is_exact ? sfx_number(settings, "time.step") : 0;
     stepper->end = end.time;
     stepper->interval =
         sfx_has(settings, "output.interval") ? sfx_number(settings, "output.interval") : INFINITY;
-    choose_step(stepper, (struct sfx_clock){0});
+}
+
+void sfx_stepper_set_crossing(struct sfx_stepper *stepper, double crossing_time)
+{
+    if (!stepper->is_exact)
+        stepper->wanted = stepper->cfl * crossing_time;
 }
 
 void sfx_stepper_register(struct sfx_stepper *stepper, struct sfx_solver *solver)
@@ -42,14 +47,23 @@ void sfx_stepper_register(struct sfx_stepper *stepper, struct sfx_solver *solver
         solver->numbers[solver->number_count++] = numbers[i];
 }
 
-void sfx_stepper_start(struct sfx_stepper *stepper, struct sfx_clock now)
+int sfx_stepper_start(struct sfx_stepper *stepper, const struct sfx_settings *settings,
+                      struct sfx_clock now)
 {
     struct sfx_stepper fresh = *stepper;
     choose_step(&fresh, now);
     bool same_wish = fabs(stepper->wanted_then - fresh.wanted_then) <= 1e-12 * fresh.wanted_then;
     bool was_cut = stepper->step < (stepper->is_exact ? 1 : 0.5) * stepper->wanted;
-    if (!same_wish || (was_cut && fresh.step > stepper->step))
+    if (stepper->step == 0 || !same_wish || (was_cut && fresh.step > stepper->step))
         *stepper = fresh;
+    if (stepper->step < 1e-300)
+        return sfx_refuse(settings, "time",
+                          "a step of %g is too short to compute with; choose other units",
+                          stepper->step);
+    if (isfinite(stepper->end) && stepper->end / stepper->step > 1e15)
+        return sfx_refuse(settings, "time", "the run would take %.3g steps of %g",
+                          stepper->end / stepper->step, stepper->step);
+    return SFX_OK;
 }
 
 /* It is rounded, so that those before evenly spaced outputs share a factorisation. The rounding is

@@ -7,7 +7,7 @@
 
 struct sfx_stepper {
     /* `time.step`, or the longest that `time.cfl` allows. */
-    double wanted;
+    double wanted, cfl;
     bool is_exact;
     double end, interval; /* the times that steps should fit; infinite for none */
 
@@ -15,13 +15,15 @@ struct sfx_stepper {
     double step, wanted_then, anchor_step, anchor_time;
 };
 
-/* `crossing_time` is the smallest node gap over the largest speed. */
 void sfx_stepper_configure(struct sfx_stepper *stepper, const struct sfx_settings *settings,
-                           struct sfx_clock end, double crossing_time, double default_cfl);
+                           struct sfx_clock end, double default_cfl);
+/* `crossing_time` is the smallest node gap over the largest speed. */
+void sfx_stepper_set_crossing(struct sfx_stepper *stepper, double crossing_time);
 /* Names its numbers to the checkpoint. */
 void sfx_stepper_register(struct sfx_stepper *stepper, struct sfx_solver *solver);
-/* A restart keeps the checkpoint's step, unless the case now wants another. */
-void sfx_stepper_start(struct sfx_stepper *stepper, struct sfx_clock now);
+/* Chooses the step. A restart keeps the checkpoint's, unless the case now wants another. */
+int sfx_stepper_start(struct sfx_stepper *stepper, const struct sfx_settings *settings,
+                      struct sfx_clock now);
 
 struct sfx_stride {
     struct sfx_clock from, to;

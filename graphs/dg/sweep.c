@@ -33,12 +33,12 @@ static void end_task(struct task *task)
 }
 
 static struct sfx_sweep_slices use_given(struct task *task, struct sfx_given given, int tile,
-                                         size_t values)
+                                         size_t components, size_t plane)
 {
-    size_t stride = given.varies ? values : 0;
+    size_t stride = given.varies ? components * plane : 0;
     return (struct sfx_sweep_slices){
         sfx_use(&task->buffers, given.handles ? given.handles[tile] : NULL, STARPU_R),
-        task->arguments.first_solve * stride, stride};
+        given.first_plane * plane + task->arguments.first_solve * stride, stride};
 }
 
 static void add_port(struct task *task, struct sfx_sweep_slices slices, int place, int count,
@@ -51,14 +51,20 @@ static void add_port(struct task *task, struct sfx_sweep_slices slices, int plac
 }
 
 static void add_ports(struct task *task, const struct sfx_sweep *sweep,
-                      const struct sfx_visit *visit, struct sfx_given inflow)
+                      const struct sfx_visit *visit, const struct sfx_implicit_solves *solves)
 {
     const struct sfx_border *borders = sweep->problem.domain->borders[visit->tile].items;
     struct sfx_work_layout work = sweep->tiles[visit->tile].work_layout;
     size_t components = sweep->problem.components;
-    if (inflow.handles && visit->first_solve == 0)
-        add_port(task, use_given(task, inflow, visit->tile, components * borders->own.count),
-                 work.imports, borders->own.count, false);
+    int rim = borders->own.count;
+    if (rim > 0 && solves->inflow.handles && visit->earlier < 0)
+        add_port(task, use_given(task, solves->inflow, visit->tile, components, rim), work.imports,
+                 rim, false);
+    if (rim > 0 && solves->outflow && visit->later < 0)
+        add_port(task,
+                 (struct sfx_sweep_slices){
+                     sfx_use(&task->buffers, solves->outflow->handles[visit->tile], STARPU_W)},
+                 work.exports, rim, true);
     for (int i = visit->first_crossing; i < visit->end_crossing; i++) {
         struct sfx_crossing crossing = sweep->rounds.crossings[i];
         const struct sfx_border *border = &borders[crossing.border];
@@ -83,6 +89,7 @@ static void add_lane(struct task *task, const struct sfx_sweep *sweep, size_t in
                                     .first_level = sweep->ranges[index].first,
                                     .level_count = sweep->ranges[index].count,
                                     .components = components,
+                                    .first_plane = solves->first_plane,
                                     .pitch = pitch,
                                     .work_pitch = tile->work_layout.size,
                                     .widest = tile->widest,
@@ -93,8 +100,8 @@ static void add_lane(struct task *task, const struct sfx_sweep *sweep, size_t in
     lane->buffers.work = sfx_use(buffers, tile->work, STARPU_RW);
     lane->buffers.program = sfx_use(buffers, tile->program, STARPU_R);
     lane->buffers.blocks = sfx_use(buffers, tile->blocks, STARPU_R);
-    lane->source = use_given(task, solves->source, visit->tile, (size_t)components * pitch);
-    add_ports(task, sweep, visit, solves->inflow);
+    lane->source = use_given(task, solves->source, visit->tile, components, pitch);
+    add_ports(task, sweep, visit, solves);
     task->arguments.lane_count++;
     task->seconds +=
         task->arguments.solves * (visit->end_solve - visit->first_solve) * tile->solve_seconds;
@@ -130,7 +137,7 @@ static void submit_alone(struct sfx_sweep *sweep, const struct sfx_implicit_solv
 static void submit_together(struct sfx_sweep *const *sweeps,
                             const struct sfx_implicit_solves *solves, int count)
 {
-    const int buffers_per_lane = 7;
+    const int buffers_per_lane = 8;
     struct task task;
     for (int first = 0; first < solves->count; first += sweeps[0]->solves_per_task)
         for (int i = 0; i < count;) {

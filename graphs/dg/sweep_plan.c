@@ -91,7 +91,9 @@ static void choose_solves_per_task(struct sfx_sweep *sweep, const struct sfx_sys
     double room =
         fmax(message_share * sfx_space_nodes(&domain->space), spare_values) / (sums[0] + 1);
     double fitting = fmin(room, longest_task * domain->tiling->count / sums[1]);
-    sweep->solves_per_task = sweep->rounds.has_cycle ? 1 : (int)fmax(1, fmin(most, fitting));
+    sweep->solves_per_task = sweep->rounds.has_cycle || sweep->problem.one_by_one
+                                 ? 1
+                                 : (int)fmax(1, fmin(most, fitting));
     sweep->repeats = sums[2] / sums[3];
     MPI_Bcast(&sweep->solves_per_task, 1, MPI_INT, 0, MPI_COMM_WORLD);
 }
@@ -143,7 +145,7 @@ static struct sfx_sweep_message make_message(const struct sfx_sweep *sweep,
 static int check_ports(const struct sfx_rounds *rounds)
 {
     for (size_t v = 0; v < rounds->visit_count; v++)
-        if (rounds->visits[v].end_crossing - rounds->visits[v].first_crossing >= SFX_MOST_PORTS)
+        if (rounds->visits[v].end_crossing - rounds->visits[v].first_crossing + 2 > SFX_MOST_PORTS)
             return sfx_fail(SFX_BAD_INPUT,
                             "a group of macrocells has more than %d neighbours; use fewer --tiles",
                             SFX_MOST_PORTS / 2);
@@ -174,6 +176,7 @@ static int plan(struct sfx_sweep *sweep, struct sfx_system *systems)
     SFX_TRY(sfx_rounds_rehearse(&sweep->rounds, systems, problem->domain, problem->upwind,
                                 problem->at_once));
     SFX_TRY(sfx_agree(check_ports(&sweep->rounds)));
+    sweep->rounds.exports_boundary = problem->keeps_outflow;
     make_programs(sweep, systems);
     choose_solves_per_task(sweep, systems);
     make_messages(sweep);

@@ -1,6 +1,7 @@
 #include "graphs/runtime/submit.h"
 
 #include <starpu_mpi.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -35,7 +36,7 @@ void sfx_submit_start(MPI_Comm communicator)
 starpu_data_handle_t sfx_handle_create(size_t bytes)
 {
     starpu_data_handle_t handle;
-    starpu_vector_data_register(&handle, -1, 0, SFX_CEIL_DIV(bytes, GRAIN), GRAIN);
+    starpu_vector_data_register(&handle, -1, 0, SFX_CEIL_DIV(SFX_MAX(bytes, 1), GRAIN), GRAIN);
     return handle;
 }
 
@@ -45,6 +46,13 @@ void sfx_handle_destroy(starpu_data_handle_t handle)
         return;
     sfx_dependencies_forget(handle);
     starpu_data_unregister_submit(handle);
+}
+
+void sfx_handles_destroy(starpu_data_handle_t *handles, int count)
+{
+    for (int i = 0; handles && i < count; i++)
+        sfx_handle_destroy(handles[i]);
+    free(handles);
 }
 
 void *sfx_handle_acquire(starpu_data_handle_t handle, enum starpu_data_access_mode mode)

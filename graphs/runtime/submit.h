@@ -11,6 +11,8 @@ void sfx_submit_start(MPI_Comm communicator);
 starpu_data_handle_t sfx_handle_create(size_t bytes);
 /* Frees it once the tasks submitted so far are done with it. Accepts NULL. */
 void sfx_handle_destroy(starpu_data_handle_t handle);
+/* The same for a list of them, which it frees too. Accepts NULL. */
+void sfx_handles_destroy(starpu_data_handle_t *handles, int count);
 /* Waits for the tasks submitted so far, and yields the host's copy until starpu_data_release. */
 void *sfx_handle_acquire(starpu_data_handle_t handle, enum starpu_data_access_mode mode);
 

@@ -1,6 +1,5 @@
 /* From a case to the solver's mesh, scheme and groups. */
 #include <math.h>
-#include <stdio.h>
 
 #include "base/memory.h"
 #include "graphs/dg/configure.h"
@@ -61,9 +60,7 @@ static double count_boundary_nodes(const struct sfx_space *space)
 {
     double count = 0;
     for (int cell = 0; cell < space->mesh.cell_count; cell++)
-        for (int face = 0; face < 2 * space->mesh.dimension; face++)
-            if (space->mesh.cells[cell].faces[face].neighbour < 0)
-                count += sfx_face_of(space, cell, face).count;
+        count += sfx_boundary_nodes(space, cell);
     return count;
 }
 
@@ -73,15 +70,14 @@ static int read_given(struct sfx_transport *transport)
     const struct sfx_space *space = &transport->domain.space;
     transport->source_formula = sfx_field(settings, "physics.source");
     transport->source.varies = uses_time(transport->source_formula);
-    transport->inflow_formulas = sfx_alloc(space->mesh.boundary_count, sizeof(void *));
+    sfx_rim_read(&transport->inflow_formulas, settings, space, transport->solver.fields, 1);
+    transport->inflow.varies = transport->inflow_formulas.vary;
     for (int boundary = 0; boundary < space->mesh.boundary_count; boundary++) {
         struct sfx_path value = sfx_dg_boundary_path(settings, space, boundary, "f");
         struct sfx_path type = sfx_dg_boundary_path(settings, space, boundary, "type");
-        const struct sfx_formula *formula = sfx_field(settings, value.text);
-        if (formula && sfx_choice(settings, type.text) != INFLOW)
+        if (transport->inflow_formulas.formulas[boundary] &&
+            sfx_choice(settings, type.text) != INFLOW)
             return sfx_refuse(settings, value.text, "only a boundary of type inflow takes this");
-        transport->inflow_formulas[boundary] = formula;
-        transport->inflow.varies |= uses_time(formula);
     }
     transport->varying_values = (transport->source.varies ? sfx_space_nodes(space) : 0) +
                                 (transport->inflow.varies ? count_boundary_nodes(space) : 0);
@@ -94,16 +90,10 @@ static int read_time(struct sfx_transport *transport, struct sfx_clock end)
     double speed;
     SFX_TRY(sfx_flow_graph(&transport->flow, &transport->upwind, &speed));
     transport->scheme = &schemes[sfx_choice(transport->settings, "time.scheme")];
-    sfx_stepper_configure(&transport->stepper, transport->settings, end,
-                          sfx_space_smallest_gap(solver->space) / speed, 1);
-    if (transport->stepper.step < 1e-300)
-        return sfx_refuse(transport->settings, "time",
-                          "a step of %g is too short to compute with; choose other units",
-                          transport->stepper.step);
+    sfx_stepper_configure(&transport->stepper, transport->settings, end, 1);
+    sfx_stepper_set_crossing(&transport->stepper, sfx_space_smallest_gap(solver->space) / speed);
+    SFX_TRY(sfx_stepper_start(&transport->stepper, transport->settings, (struct sfx_clock){0}));
     double steps = fmin((double)end.step, end.time / transport->stepper.step);
-    if (steps > 1e15)
-        return sfx_refuse(transport->settings, "time", "the run would take %.3g steps of %g", steps,
-                          transport->stepper.step);
     solver->core_seconds = 1.5e-9 * solver->unknowns * transport->scheme->stages * steps;
     return SFX_OK;
 }
@@ -113,20 +103,13 @@ int sfx_transport_configure(struct sfx_settings *settings, struct sfx_clock end,
 {
     struct sfx_transport *transport = sfx_alloc(1, sizeof *transport);
     struct sfx_solver *solver = *made = &transport->solver;
-    const struct sfx_space *space = &transport->domain.space;
     transport->settings = settings;
     transport->seed = sfx_integer(settings, "seed");
     solver->cpu_only = transport->direct = sfx_choice(settings, "method") == 1;
     if (transport->direct && sfx_rank_count() > 1)
         return sfx_refuse(settings, "method", "the direct solve runs on one rank; use sweep");
-    SFX_TRY(sfx_dg_read_space(settings, &transport->domain.space));
-    solver->space = space;
-    solver->unknowns = sfx_space_nodes(space);
-    solver->mesh_hash = sfx_dg_mesh_hash(space);
-    solver->time = (struct sfx_unit){"1", ""};
-    solver->length = (struct sfx_unit){"1", ""};
-    snprintf(solver->description, sizeof solver->description, "transport on %d macrocell%s in %dD",
-             space->mesh.cell_count, space->mesh.cell_count == 1 ? "" : "s", space->mesh.dimension);
+    SFX_TRY(sfx_dg_configure(settings, &transport->domain.space, solver));
+    sfx_dg_describe(solver, "transport");
     sfx_transport_name_results(solver);
     SFX_TRY(read_velocity(transport));
     SFX_TRY(read_given(transport));
@@ -153,7 +136,8 @@ static bool has_long_cycles(const struct sfx_transport *transport, int groups)
 static int choose_group_count(const struct sfx_transport *transport,
                               const struct sfx_layout *layout)
 {
-    const double solves_per_task = 12, nodes_in_cache = transport->solver.space->mesh.dimension == 2 ? 1 << 17 : 1 << 19;
+    const double solves_per_task = 12,
+                 nodes_in_cache = transport->solver.space->mesh.dimension == 2 ? 1 << 17 : 1 << 19;
     double nodes = transport->solver.unknowns;
     if (transport->direct)
         return 1;

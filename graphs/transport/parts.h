@@ -4,7 +4,7 @@
 
 #include "codelets/dg/sweep.h"
 #include "graphs/dg/direct.h"
-#include "graphs/dg/sample.h"
+#include "graphs/dg/rim.h"
 #include "graphs/dg/stepper.h"
 #include "graphs/dg/sweep.h"
 #include "graphs/dg/weights.h"
@@ -25,20 +25,6 @@ struct sfx_transport_method {
     struct sfx_factors *factors;
 };
 
-/* A node through which the flow enters the domain. */
-struct sfx_inlet {
-    double position[3];
-    int boundary;
-    int index; /* in the row of the boundary */
-    int node;  /* global */
-};
-
-struct sfx_transport_boundary {
-    struct sfx_inlet *inlets;
-    size_t inlet_count, inlet_capacity;
-    starpu_data_handle_t fluxes; /* NULL for a tile away from the boundary */
-};
-
 struct sfx_transport {
     struct sfx_solver solver;
     const struct sfx_settings *settings;
@@ -50,13 +36,14 @@ struct sfx_transport {
     struct sfx_stepper stepper;
     bool direct;
     const struct sfx_formula *source_formula;
-    const struct sfx_formula **inflow_formulas; /* by boundary; NULL where nothing enters */
+    struct sfx_rim_formulas inflow_formulas;
     double varying_values; /* of the source and the inflow in one solve, on all ranks */
 
     struct sfx_array f, k;
     struct sfx_transport_method whole, partial; /* for whole steps, and for the last short one */
     struct sfx_given source, inflow;            /* those that vary have no handles here */
-    struct sfx_transport_boundary *boundaries;  /* by tile */
+    struct sfx_rim rim;
+    starpu_data_handle_t *fluxes; /* by tile: through the nodes of the rim */
     struct sfx_weights *weights;
     starpu_data_handle_t scratch;
     double time;
@@ -68,7 +55,7 @@ int sfx_transport_configure(struct sfx_settings *settings, struct sfx_clock end,
                             struct sfx_solver **made);
 void sfx_transport_decompose(struct sfx_solver *solver, const struct sfx_layout *layout);
 
-/* Finds the inlets, and evaluates the source and the inflow if they are steady. */
+/* Surveys the boundary, and evaluates the source and the inflow if they are steady. */
 int sfx_transport_given_create(struct sfx_transport *transport);
 void sfx_transport_given_destroy(struct sfx_transport *transport);
 /* The source and the inflow at some moments. Give them back even after a failure. */

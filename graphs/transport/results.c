@@ -37,12 +37,12 @@ void sfx_transport_submit_measure(struct sfx_solver *solver, struct sfx_reductio
                                         &source, &inflow) == SFX_OK;
     FOR_EACH_TILE (tile, &solver->tiling) {
         struct sfx_buffers buffers = {0};
-        struct sfx_transport_measure m = {
-            .quadrature.run_count = transport->weights[tile].run_count,
-            .boundary_count = transport->domain.borders[tile].items[0].own.count};
+        struct sfx_transport_measure m = {.quadrature = transport->weights[tile].counts,
+                                          .boundary_count =
+                                              transport->domain.borders[tile].items[0].own.count};
         m.buffers.f = sfx_use(&buffers, transport->f.handles[tile], STARPU_R);
         m.buffers.quadrature = sfx_use(&buffers, transport->weights[tile].handle, STARPU_R);
-        m.buffers.fluxes = sfx_use(&buffers, transport->boundaries[tile].fluxes, STARPU_R);
+        m.buffers.fluxes = sfx_use(&buffers, transport->fluxes[tile], STARPU_R);
         m.buffers.source = known ? use_given(&buffers, source, tile) : SFX_NO_BUFFER;
         m.buffers.inflow = known ? use_given(&buffers, inflow, tile) : SFX_NO_BUFFER;
         m.buffers.scratch = sfx_use(&buffers, transport->scratch, STARPU_SCRATCH);

@@ -152,7 +152,7 @@ static int allocate(struct sfx_solver *solver)
     }
     solver->arrays[solver->array_count++] = (struct sfx_state_array){"f", &transport->f};
     sfx_stepper_register(&transport->stepper, solver);
-    transport->weights = sfx_weights_create(&transport->domain);
+    transport->weights = sfx_weights_create(&transport->domain, false);
     transport->scratch =
         sfx_handle_create(sizeof(double) * SFX_TRANSPORT_MEASURE_BLOCKS * SFX_TRANSPORT_TOTALS);
     return sfx_transport_given_create(transport);
@@ -168,7 +168,7 @@ static int start(struct sfx_solver *solver, struct sfx_clock now, const double *
     (void)totals;
     struct sfx_transport *transport = (struct sfx_transport *)solver;
     transport->time = now.time;
-    sfx_stepper_start(&transport->stepper, now);
+    SFX_TRY(sfx_stepper_start(&transport->stepper, transport->settings, now));
     return prepare_first_method(transport, now);
 }
 
@@ -201,7 +201,7 @@ static void destroy(struct sfx_solver *solver)
     sfx_array_destroy(&solver->snapshot);
     sfx_graph_release(&transport->upwind);
     sfx_domain_release(&transport->domain);
-    free(transport->inflow_formulas);
+    free(transport->inflow_formulas.formulas);
     free(transport);
 }
 

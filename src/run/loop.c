@@ -103,6 +103,15 @@ static bool at_end(const struct sfx_run *run)
     return run->now.step >= run->plan.end.step || run->now.time >= run->plan.end.time;
 }
 
+static int judge_series(const struct sfx_run *run)
+{
+    const struct sfx_solver *solver = run->plan.solver;
+    int arrived = run->series.history.count - run->series.unread;
+    if (!solver->type->judge || arrived == 0)
+        return SFX_OK;
+    return solver->type->judge(solver, sfx_record(&run->series.history, arrived - 1));
+}
+
 static int run_round(struct loop *loop)
 {
     struct sfx_run *run = loop->run;
@@ -117,8 +126,10 @@ static int run_round(struct loop *loop)
     SFX_TRY(solver->type->submit_steps(solver, &run->now, limit));
     if (at_end(run))
         return SFX_OK;
-    if (sfx_cadence_due(loop->series, before, run->now))
+    if (sfx_cadence_due(loop->series, before, run->now)) {
         sfx_recorder_add(&run->series, run->now);
+        SFX_TRY(judge_series(run));
+    }
     if (sfx_cadence_due(loop->profiles, before, run->now))
         sfx_recorder_add(&run->profiles, run->now);
     if (sfx_cadence_due(loop->fields, before, run->now))

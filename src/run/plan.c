@@ -47,7 +47,8 @@ static int read_case(const struct sfx_options *options, struct sfx_plan *plan)
                                 ? sfx_flag(settings, "output.pictures")
                                 : plan->output.fields;
     status = sfx_solver_types[index]->configure(plan->settings, plan->end, &plan->solver);
-    plan->solver->type = sfx_solver_types[index];
+    if (!plan->solver->type)
+        plan->solver->type = sfx_solver_types[index];
     plan->output.profiles = status == SFX_OK && wants_profiles(plan);
     return status;
 }

@@ -1,0 +1,69 @@
+/* Arithmetic that is written once for one node and for a vector of them. A *_simd.c file defines
+ * SFX_PACKS before its first include; everywhere else, GPUs included, a pack is one double. */
+#ifndef SFX_CODELETS_PACK_H
+#define SFX_CODELETS_PACK_H
+
+#include <math.h>
+
+#include "base/portable.h"
+
+#ifdef SFX_PACKS
+#include "codelets/vector.h"
+typedef sfx_vector sfx_pack;
+#define SFX_PACK_WIDTH SFX_LANES
+#define SFX_PACK_LANE(pack, lane) (pack)[lane]
+#else
+typedef double sfx_pack;
+#define SFX_PACK_WIDTH 1
+#define SFX_PACK_LANE(pack, lane) (pack)
+#endif
+
+/* Defines a function whose result has `expression` in each lane. */
+#define SFX_PACK_FUNCTION(name, parameters, expression)                                            \
+    SFX_INLINE sfx_pack name parameters                                                            \
+    {                                                                                              \
+        sfx_pack result;                                                                           \
+        for (int lane = 0; lane < SFX_PACK_WIDTH; lane++)                                          \
+            SFX_PACK_LANE(result, lane) = (expression);                                            \
+        return result;                                                                             \
+    }
+
+SFX_PACK_FUNCTION(sfx_pack_of, (double value), value)
+SFX_PACK_FUNCTION(sfx_pack_sqrt, (sfx_pack a), sqrt(SFX_PACK_LANE(a, lane)))
+SFX_PACK_FUNCTION(sfx_pack_min, (sfx_pack a, sfx_pack b),
+                  SFX_MIN(SFX_PACK_LANE(a, lane), SFX_PACK_LANE(b, lane)))
+SFX_PACK_FUNCTION(sfx_pack_max, (sfx_pack a, sfx_pack b),
+                  SFX_MAX(SFX_PACK_LANE(a, lane), SFX_PACK_LANE(b, lane)))
+
+SFX_INLINE sfx_pack sfx_pack_load(const double *from)
+{
+#ifdef SFX_PACKS
+    return sfx_vector_load(from, SFX_LANES);
+#else
+    return *from;
+#endif
+}
+
+SFX_INLINE void sfx_pack_store(double *to, sfx_pack pack)
+{
+#ifdef SFX_PACKS
+    sfx_vector_store(to, pack, SFX_LANES);
+#else
+    *to = pack;
+#endif
+}
+
+/* Loops whose bounds the compiler knows, so that their arrays live in registers. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is declared here
+#define FOR_UNROLLED(i, count)                                                                     \
+    SFX_UNROLL_ALL for (int i = 0, i##_end = (count); (i) < i##_end; (i)++)
+
+SFX_INLINE sfx_pack sfx_pack_dot(const sfx_pack *a, const sfx_pack *b, int count)
+{
+    sfx_pack sum = a[0] * b[0];
+    FOR_UNROLLED (i, count - 1)
+        sum += a[i + 1] * b[i + 1];
+    return sum;
+}
+
+#endif

@@ -1,0 +1,183 @@
+#include "graphs/dg/rim.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "graphs/dg/configure.h"
+#include "graphs/runtime/runtime.h"
+#include "meshes/flow.h"
+
+static void survey_face(const struct sfx_domain *domain, struct sfx_border_face place,
+                        struct sfx_rim_node *nodes)
+{
+    const struct sfx_space *space = &domain->space;
+    struct sfx_face face = sfx_face_of(space, place.macrocell, place.index);
+    double *fluxes = sfx_alloc(face.count, sizeof *fluxes), points[SFX_MOST_NODES][3];
+    for (int number = 0, located = -1; number < face.count; number++) {
+        struct sfx_site site = sfx_face_site(&face, number);
+        int node = site.subcell * sfx_subcell_nodes(face.resolution) + site.node;
+        if (located != site.subcell)
+            sfx_subcell_points(space, (struct sfx_subcell){place.macrocell, site.subcell}, points);
+        located = site.subcell;
+        nodes[number] = (struct sfx_rim_node){
+            .boundary = space->mesh.cells[place.macrocell].faces[place.index].boundary,
+            .node = domain->groups.offset[place.macrocell] + node,
+            .global = space->first_node[place.macrocell] + node};
+        memcpy(nodes[number].position, points[site.node], sizeof *points);
+    }
+    for (int axis = 0; axis < SFX_MIN(space->mesh.dimension, 3); axis++) {
+        struct sfx_flow along = {space};
+        along.velocity[axis] = 1;
+        sfx_flow_through_face(&(struct sfx_flow_meter){&along}, &face, fluxes);
+        for (int number = 0; number < face.count; number++)
+            nodes[number].normal[axis] = fluxes[number];
+    }
+    free(fluxes);
+}
+
+static int survey(void *context, int part, int parts)
+{
+    const struct sfx_rim *rim = context;
+    FOR_EACH_TILE (tile, rim->domain->tiling) {
+        const struct sfx_border_side *side = &rim->domain->borders[tile].items[0].own;
+        for (int i = part; i < side->face_count; i += parts)
+            survey_face(rim->domain, side->faces[i], rim->nodes[tile] + side->faces[i].first);
+    }
+    return SFX_OK;
+}
+
+/* Its subcells are single nodes, and a macrocell has as many as its faces on the boundary. */
+static void number_nodes(struct sfx_rim *rim)
+{
+    const struct sfx_space *space = &rim->domain->space;
+    int cells = space->mesh.cell_count;
+    rim->space = *space;
+    rim->space.resolutions = sfx_alloc(space->mesh.region_count, sizeof *space->resolutions);
+    rim->space.first_node = sfx_alloc(cells + 1, sizeof(int));
+    rim->groups = rim->domain->groups;
+    rim->groups.space = &rim->space;
+    rim->groups.nodes = sfx_alloc(rim->groups.count, sizeof(int));
+    rim->groups.offset = sfx_alloc(cells, sizeof(int));
+    for (int cell = 0; cell < cells; cell++) {
+        int count = sfx_boundary_nodes(space, cell),
+            *in_group = &rim->groups.nodes[rim->groups.group_of[cell]];
+        rim->space.first_node[cell + 1] = rim->space.first_node[cell] + count;
+        rim->groups.offset[cell] = *in_group;
+        *in_group += count;
+    }
+    rim->tiling = *rim->domain->tiling;
+    rim->tiling.groups = &rim->groups;
+}
+
+void sfx_rim_create(struct sfx_rim *rim, const struct sfx_domain *domain)
+{
+    *rim =
+        (struct sfx_rim){domain, sfx_alloc(domain->tiling->local, sizeof(struct sfx_rim_node *))};
+    number_nodes(rim);
+    FOR_EACH_TILE (tile, domain->tiling)
+        rim->nodes[tile] = sfx_alloc(sfx_rim_count(rim, tile), sizeof(struct sfx_rim_node));
+    sfx_runtime_on_host(survey, rim);
+}
+
+void sfx_rim_destroy(struct sfx_rim *rim)
+{
+    FOR_EACH_TILE (tile, &rim->tiling)
+        free(rim->nodes[tile]);
+    free(rim->nodes);
+    free(rim->space.resolutions);
+    free(rim->space.first_node);
+    free(rim->groups.nodes);
+    free(rim->groups.offset);
+}
+
+struct sfx_array_shape sfx_rim_shape(const struct sfx_rim *rim, int planes)
+{
+    return (struct sfx_array_shape){.columns = sfx_space_nodes(&rim->space),
+                                    .rows = 1,
+                                    .planes = planes,
+                                    .item_size = sizeof(double)};
+}
+
+void sfx_rim_read(struct sfx_rim_formulas *given, const struct sfx_settings *settings,
+                  const struct sfx_space *space, const struct sfx_quantity *fields, int count)
+{
+    *given = (struct sfx_rim_formulas){
+        count, sfx_alloc((size_t)space->mesh.boundary_count * count, sizeof(void *)),
+        .noise_key = sfx_key(sfx_integer(settings, "seed"), SFX_BOUNDARY_NOISE)};
+    for (int i = 0; i < space->mesh.boundary_count * count; i++) {
+        struct sfx_path path =
+            sfx_dg_boundary_path(settings, space, i / count, fields[i % count].name);
+        given->formulas[i] = sfx_has(settings, path.text) ? sfx_field(settings, path.text) : NULL;
+        given->vary |= given->formulas[i] && sfx_formula_uses(given->formulas[i]) & SFX_USES_T;
+    }
+}
+
+struct sampling {
+    const struct sfx_rim *rim;
+    const struct sfx_rim_formulas *given;
+    struct sfx_moments moments;
+    double **planes; /* by tile */
+};
+
+static int sample_node(const struct sampling *sampling, int tile, size_t index,
+                       struct sfx_evaluator **evaluators)
+{
+    const struct sfx_rim_formulas *given = sampling->given;
+    const struct sfx_rim_node *node = &sampling->rim->nodes[tile][index];
+    size_t count = sfx_rim_count(sampling->rim, tile), stride = count * given->fields;
+    struct sfx_point point = sfx_space_point(&sampling->rim->space, node->position);
+    for (int field = 0; field < given->fields; field++) {
+        int entry = node->boundary * given->fields + field;
+        double *values = sampling->planes[tile] + field * count + index;
+        if (node->boundary < 0 || !given->formulas[entry]) {
+            for (int i = 0; i < sfx_moment_values(sampling->moments); i++)
+                values[i * stride] = given->defaults[field];
+            continue;
+        }
+        if (!evaluators[entry])
+            evaluators[entry] = sfx_evaluator_create(given->formulas[entry]);
+        point.noise = sfx_noise(given->noise_key + field, node->global);
+        SFX_TRY(sfx_sample_point(evaluators[entry], point, sampling->moments, values, stride));
+    }
+    return SFX_OK;
+}
+
+static int sample_part(void *context, int part, int parts)
+{
+    const struct sampling *sampling = context;
+    int entries = sampling->rim->space.mesh.boundary_count * sampling->given->fields,
+        status = SFX_OK;
+    struct sfx_evaluator **evaluators = sfx_alloc(entries, sizeof(void *));
+    FOR_EACH_TILE (tile, &sampling->rim->tiling) {
+        size_t count = sfx_rim_count(sampling->rim, tile);
+        for (size_t i = count * part / parts; i < count * (part + 1) / parts && !status; i++)
+            status = sample_node(sampling, tile, i, evaluators);
+    }
+    for (int entry = 0; entry < entries; entry++)
+        sfx_evaluator_destroy(evaluators[entry]);
+    free(evaluators);
+    return status;
+}
+
+int sfx_rim_sample(const struct sfx_rim *rim, const struct sfx_rim_formulas *given,
+                   struct sfx_moments moments, starpu_data_handle_t **handles)
+{
+    starpu_data_handle_t *made = *handles =
+        sfx_alloc(rim->tiling.local, sizeof(starpu_data_handle_t));
+    struct sampling sampling = {rim, given, moments,
+                                sfx_alloc(rim->tiling.local, sizeof(double *))};
+    FOR_EACH_TILE (tile, &rim->tiling) {
+        size_t values =
+            (size_t)sfx_rim_count(rim, tile) * given->fields * sfx_moment_values(moments);
+        made[tile] = values > 0 ? sfx_handle_create(values * sizeof(double)) : NULL;
+        sampling.planes[tile] = values > 0 ? sfx_handle_acquire(made[tile], STARPU_W) : NULL;
+    }
+    int status = sfx_runtime_on_host(sample_part, &sampling);
+    FOR_EACH_TILE (tile, &rim->tiling)
+        if (made[tile])
+            starpu_data_release(made[tile]);
+    free(sampling.planes);
+    return status;
+}

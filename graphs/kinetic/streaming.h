@@ -1,0 +1,75 @@
+/* What every kinetic model shares: distributions that move at constant velocities, and the pattern
+ * in which that transport alternates with a relaxation at each node. */
+#ifndef SFX_GRAPHS_KINETIC_STREAMING_H
+#define SFX_GRAPHS_KINETIC_STREAMING_H
+
+#include "graphs/dg/stepper.h"
+#include "graphs/dg/sweep.h"
+
+/* One that is not zero. Its components share its sweep. */
+struct sfx_velocity {
+    double v[3];
+    int opposite; /* whose sweep it takes when time runs backwards */
+    struct sfx_array *f;
+    int first_plane, components;
+    int inflow_plane;         /* its first in what enters through the boundary */
+    struct sfx_array *traces; /* NULL, or where its solution along the boundary goes */
+};
+
+struct sfx_substep {
+    bool relaxes; /* else it transports */
+    double share; /* of a step; may be negative */
+};
+
+enum {
+    SFX_MOST_SUBSTEPS = 54,
+    SFX_MOST_SWEEP_SETS = 10
+};
+
+struct sfx_streaming {
+    const struct sfx_settings *settings;
+    struct sfx_domain domain;
+    struct sfx_stepper stepper;
+    int order;
+    struct sfx_substep substeps[SFX_MOST_SUBSTEPS];
+    int substep_count;
+    struct sfx_velocity *velocities; /* the model's to fill in, and freed here */
+    int velocity_count;
+
+    /* The sweeps of all velocities for one length of transport, the last used first. */
+    struct sfx_sweep_set {
+        double tau;
+        struct sfx_sweep **sweeps;
+    } sets[SFX_MOST_SWEEP_SETS];
+    int most_sets;
+};
+
+/* Reads the mesh and the order in time, and sets what the solver says of them. A model whose
+ * relaxation changes what users see needs `symmetric`, which costs a second sweep at order 2. */
+int sfx_streaming_configure(struct sfx_streaming *streaming, struct sfx_solver *solver,
+                            const struct sfx_settings *settings, struct sfx_clock end,
+                            bool symmetric);
+/* Needs the solver's unknowns, and the velocities' count and components. */
+void sfx_streaming_estimate(const struct sfx_streaming *streaming, struct sfx_solver *solver);
+/* Sets the solver's tiling, and its bytes for the distributions and the sweeps. */
+void sfx_streaming_decompose(struct sfx_streaming *streaming, struct sfx_solver *solver,
+                             const struct sfx_layout *layout);
+/* Collective. Chooses the step for the largest `speed`, and plans the sweeps. */
+int sfx_streaming_start(struct sfx_streaming *streaming, struct sfx_clock now, double speed);
+void sfx_streaming_release(struct sfx_streaming *streaming);
+
+/* The next steps: few enough that their tasks take little memory, and that signals are heard. */
+struct sfx_stride sfx_streaming_stride(const struct sfx_streaming *streaming,
+                                       const struct sfx_solver *solver, struct sfx_clock now,
+                                       struct sfx_clock limit);
+
+/* Collective. Transport over a time h by Crank-Nicolson. `inflow` is NULL or an array on the rim.
+ */
+int sfx_streaming_submit(struct sfx_streaming *streaming, double h, const struct sfx_array *inflow);
+
+/* Refuses a relaxation time that a negative substep would turn into growth. */
+int sfx_streaming_check_relaxation(const struct sfx_streaming *streaming, double time);
+void sfx_streaming_report(const struct sfx_streaming *streaming,
+                          struct sfx_diagnostics *diagnostics);
+
+#endif
