@@ -1,5 +1,6 @@
 /* What enters through the boundary in the next sweeps, from what the last ones brought there. That
- * delay keeps the velocities independent, and cannot make a step unstable. */
+ * delay keeps the velocities independent. A rule that returns no more energy than left is stable
+ * at any step, but what it reflects is only of first order in time. */
 #ifndef SFX_CODELETS_KINETIC_BOUNDARY_H
 #define SFX_CODELETS_KINETIC_BOUNDARY_H
 
@@ -59,6 +60,32 @@ SFX_INLINE void sfx_kinetic_traces_at(struct sfx_kinetic_shape s,
                                            : b->state.planes[plane][b->faces[index].node];
 }
 
+SFX_INLINE void sfx_kinetic_sum_leaving(struct sfx_kinetic_shape s, double lambda, const double *f,
+                                        struct sfx_kinetic_edge *edge)
+{
+    const double *vector = f + sfx_lattice_count(s);
+    FOR_UNROLLED (a, s.dimension) {
+        double speed = lambda * fabs(edge->normal[a]);
+        edge->speed += speed * sfx_vector_weight(s);
+        FOR_UNROLLED (i, s.vector)
+            edge->leaving[i] += speed * (edge->normal[a] > 0 ? vector[2 * a * s.vector + i]
+                                                             : vector[(2 * a + 1) * s.vector + i]);
+    }
+}
+
+SFX_INLINE void sfx_kinetic_sum_stress(struct sfx_kinetic_shape s, double lambda, const double *f,
+                                       struct sfx_kinetic_edge *edge)
+{
+    FOR_UNROLLED (k, sfx_lattice_count(s)) {
+        double outwards = 0;
+        FOR_UNROLLED (a, s.dimension)
+            outwards += sfx_direction(s, k, a) * edge->normal[a];
+        outwards = SFX_MAX(outwards, 0);
+        edge->stress += lambda * lambda * outwards * outwards * f[k];
+        edge->impedance += 3 * lambda * sfx_lattice_weight(s, k) * outwards * outwards * outwards;
+    }
+}
+
 SFX_INLINE void sfx_kinetic_reflect(struct sfx_variant v,
                                     const struct sfx_kinetic_boundary_arguments *b, int index)
 {
@@ -77,6 +104,8 @@ SFX_INLINE void sfx_kinetic_reflect(struct sfx_variant v,
     SFX_MODEL(v, conserve, p, fields, edge.given);
     sfx_kinetic_traces_at(s, b, index, f);
     sfx_kinetic_moments(s, p, f, w);
+    sfx_kinetic_sum_leaving(s, p->lambda, f, &edge);
+    sfx_kinetic_sum_stress(s, p->lambda, f, &edge);
     struct sfx_kinetic_rules rules = SFX_MODEL(v, boundary, p, &edge, w);
     sfx_kinetic_equilibrium(v, p, w, settled);
     FOR_UNROLLED (plane, sfx_plane_count(s)) {

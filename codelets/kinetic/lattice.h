@@ -86,6 +86,12 @@ SFX_INLINE void sfx_kinetic_moments(struct sfx_kinetic_shape s, const struct sfx
             w[sfx_vector_moments(s) + i] += f[sfx_lattice_count(s) + j * s.vector + i];
 }
 
+/* Of a velocity that is not zero. */
+SFX_INLINE double sfx_lattice_weight(struct sfx_kinetic_shape s, int velocity)
+{
+    return velocity >= 2 * s.dimension ? 1.0 / 36 : s.dimension == 2 ? 1.0 / 9 : 1.0 / 18;
+}
+
 /* Hermite's expansion to second order, in the momentum and the stress. The velocity of zero takes
  * what is left of the density, so that round-off does not drift. */
 SFX_INLINE void sfx_lattice_equilibrium(struct sfx_kinetic_shape s, double lambda,
@@ -99,7 +105,7 @@ SFX_INLINE void sfx_lattice_equilibrium(struct sfx_kinetic_shape s, double lambd
     f[rest] = w[0];
     FOR_UNROLLED (pair, rest / 2) {
         int k = 2 * pair;
-        double weight = k >= 2 * d ? 1.0 / 36 : d == 2 ? 1.0 / 9 : 1.0 / 18;
+        double weight = sfx_lattice_weight(s, k);
         sfx_pack odd = sfx_pack_of(-0.0), even = odd;
         FOR_UNROLLED (a, d) {
             odd = sfx_add_signed(odd, sfx_direction(s, k, a), w[1 + a]);

@@ -71,6 +71,11 @@ struct sfx_kinetic_edge {
     enum sfx_kinetic_boundary type;
     sfx_pack normal[3];                 /* outwards, of length 1 */
     sfx_pack given[SFX_MOST_CONSERVED]; /* w from the case's fields */
+    /* The flux of the vector's velocities that leave. At equilibrium it is speed w + F n / 2. */
+    sfx_pack leaving[SFX_MOST_CONSERVED], speed;
+    /* The normal stress of the lattice's velocities that leave. At equilibrium it is half of the
+     * whole, plus impedance times the momentum along the normal. */
+    sfx_pack stress, impedance;
 };
 
 typedef sfx_pack sfx_kinetic_flux[3][SFX_MOST_CONSERVED];

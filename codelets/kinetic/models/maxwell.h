@@ -51,8 +51,20 @@ SFX_INLINE sfx_pack sfx_maxwell_speed(struct sfx_kinetic_shape s,
     return sfx_pack_of(s.dimension);
 }
 
-/* The wave that arrives, E - n x H along the boundary, is kept. A conductor cancels its E there;
- * elsewhere the wave that enters is the given one. */
+/* The part of w that is a wave along n (sign 1) or against it (sign -1). */
+SFX_INLINE void sfx_maxwell_wave(const sfx_pack *n, int sign, const sfx_pack *w, sfx_pack *wave)
+{
+    sfx_pack e = sfx_pack_dot(w, n, 3), h = sfx_pack_dot(w + 3, n, 3);
+    FOR_UNROLLED (a, 3) {
+        int b = (a + 1) % 3, c = (a + 2) % 3;
+        wave[a] = (w[a] - e * n[a] - (double)sign * (n[b] * w[3 + c] - n[c] * w[3 + b])) / 2;
+        wave[3 + a] = (w[3 + a] - h * n[a] + (double)sign * (n[b] * w[c] - n[c] * w[b])) / 2;
+    }
+}
+
+/* Of the states that the boundary allows, w becomes the one whose equilibrium is nearest to what
+ * leaves, in the norm of the distribution's energy. So no more energy returns than left, at any
+ * angle and step. A conductor allows no E along it; elsewhere the wave that enters is given. */
 SFX_INLINE struct sfx_kinetic_rules sfx_maxwell_boundary(struct sfx_kinetic_shape s,
                                                          const struct sfx_kinetic_physics *p,
                                                          const struct sfx_kinetic_edge *edge,
@@ -60,20 +72,22 @@ SFX_INLINE struct sfx_kinetic_rules sfx_maxwell_boundary(struct sfx_kinetic_shap
 {
     (void)s;
     (void)p;
-    struct sfx_kinetic_rules rules = {SFX_SET_ALL, SFX_SET_ODD};
-    const sfx_pack *n = edge->normal, *given = edge->given;
-    sfx_pack change[3]; /* of E */
+    struct sfx_kinetic_rules rules = {SFX_SET_ALL, SFX_SET_ALL};
+    const sfx_pack *n = edge->normal, *leaving = edge->leaving;
+    sfx_pack slowness = 1 / sfx_pack_max(edge->speed, sfx_pack_of(1e-30)); /* a face of no area */
+    sfx_pack e = sfx_pack_dot(leaving, n, 3), h = sfx_pack_dot(leaving + 3, n, 3);
+    bool conducts = edge->type == SFX_KINETIC_CONDUCTOR;
     FOR_UNROLLED (a, 3) {
-        int b = (a + 1) % 3, c = (a + 2) % 3;
-        sfx_pack turned = n[b] * (given[3 + c] - w[3 + c]) - n[c] * (given[3 + b] - w[3 + b]);
-        change[a] = edge->type == SFX_KINETIC_CONDUCTOR ? -w[a] : (given[a] - w[a] + turned) / 2;
+        w[a] = slowness * e * n[a];
+        w[3 + a] = slowness * (conducts ? leaving[3 + a] : h * n[a]);
     }
-    sfx_pack across = sfx_pack_dot(change, n, 3);
-    FOR_UNROLLED (a, 3) {
-        int b = (a + 1) % 3, c = (a + 2) % 3;
-        w[a] += change[a] - across * n[a];
-        w[3 + a] -= n[b] * change[c] - n[c] * change[b];
-    }
+    if (conducts)
+        return rules;
+    sfx_pack outgoing[6], incoming[6];
+    sfx_maxwell_wave(n, 1, leaving, outgoing);
+    sfx_maxwell_wave(n, -1, edge->given, incoming);
+    FOR_UNROLLED (i, 6)
+        w[i] += outgoing[i] / (edge->speed + 0.5) + incoming[i];
     return rules;
 }
 

@@ -54,17 +54,22 @@ SFX_INLINE sfx_pack sfx_mhd_speed(struct sfx_kinetic_shape s, const struct sfx_k
     return sfx_pack_max(sfx_navier_stokes_speed(s, p, fields), alfven / SFX_LATTICE_MOST_MACH);
 }
 
-/* A wall or an inflow sets B. */
+/* A wall or an inflow sets B; an outflow keeps it. */
 SFX_INLINE struct sfx_kinetic_rules sfx_mhd_boundary(struct sfx_kinetic_shape s,
                                                      const struct sfx_kinetic_physics *p,
                                                      const struct sfx_kinetic_edge *edge,
                                                      sfx_pack *w)
 {
-    struct sfx_kinetic_rules rules = sfx_navier_stokes_boundary(s, p, edge, w);
-    if (edge->type == SFX_KINETIC_OUTFLOW)
+    struct sfx_kinetic_rules rules = {SFX_SET_ODD, SFX_SET_ALL};
+    sfx_pack *b = w + s.dimension + 1;
+    if (edge->type == SFX_KINETIC_OUTFLOW) {
+        sfx_pack across = sfx_pack_dot(b, edge->normal, s.dimension);
+        sfx_lattice_outflow(s, p, edge, sfx_pack_dot(b, b, s.dimension) / 2 - across * across, w);
         return rules;
+    }
+    sfx_navier_stokes_boundary(s, p, edge, w);
     FOR_UNROLLED (a, s.dimension)
-        w[s.dimension + 1 + a] = edge->given[s.dimension + 1 + a];
+        b[a] = edge->given[s.dimension + 1 + a];
     rules.vector = SFX_SET_EVEN;
     return rules;
 }

@@ -56,18 +56,40 @@ SFX_INLINE sfx_pack sfx_navier_stokes_speed(struct sfx_kinetic_shape s,
            SFX_LATTICE_MOST_MACH;
 }
 
-/* A wall or an inflow sets the velocity, by bounce-back; an outflow sets the pressure. */
+/* The flow leaves at right angles, at the given density. Its momentum j follows from what leaves
+ * alone, as a reflection that adds no energy; one taken from w would feed back on itself:
+ *
+ *     edge.stress = (lambda^2 rho / 3 + j^2 / rho + other_stress) / 2 + edge.impedance j */
+SFX_INLINE void sfx_lattice_outflow(struct sfx_kinetic_shape s, const struct sfx_kinetic_physics *p,
+                                    const struct sfx_kinetic_edge *edge, sfx_pack other_stress,
+                                    sfx_pack *w)
+{
+    sfx_pack rho = edge->given[0], impedance = edge->impedance;
+    sfx_pack excess = 2 * edge->stress - p->lambda * p->lambda / 3 * rho - other_stress;
+    sfx_pack square = sfx_pack_max(impedance * impedance + excess / rho, sfx_pack_of(0));
+    sfx_pack momentum = rho * (sfx_pack_sqrt(square) - impedance);
+    w[0] = rho;
+    FOR_UNROLLED (a, s.dimension)
+        w[1 + a] = momentum * edge->normal[a];
+}
+
+/* All set the velocity, by bounce-back. A wall moves only along itself, and so keeps the mass also
+ * where the mesh's normal is not quite the true one. */
 SFX_INLINE struct sfx_kinetic_rules sfx_navier_stokes_boundary(struct sfx_kinetic_shape s,
                                                                const struct sfx_kinetic_physics *p,
                                                                const struct sfx_kinetic_edge *edge,
                                                                sfx_pack *w)
 {
-    (void)p;
-    bool is_outflow = edge->type == SFX_KINETIC_OUTFLOW;
-    struct sfx_kinetic_rules rules = {is_outflow ? SFX_SET_ALL : SFX_SET_ODD, SFX_SET_ALL};
+    struct sfx_kinetic_rules rules = {SFX_SET_ODD, SFX_SET_ALL};
+    if (edge->type == SFX_KINETIC_OUTFLOW) {
+        sfx_lattice_outflow(s, p, edge, sfx_pack_of(0), w);
+        return rules;
+    }
+    sfx_pack through = edge->type == SFX_KINETIC_WALL
+                           ? sfx_pack_dot(edge->given + 1, edge->normal, s.dimension)
+                           : sfx_pack_of(0);
     FOR_UNROLLED (a, s.dimension)
-        w[1 + a] = is_outflow ? w[1 + a] : w[0] / edge->given[0] * edge->given[1 + a];
-    w[0] = is_outflow ? edge->given[0] : w[0];
+        w[1 + a] = w[0] / edge->given[0] * (edge->given[1 + a] - through * edge->normal[a]);
     return rules;
 }
 
