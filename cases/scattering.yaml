@@ -1,6 +1,6 @@
 # A radio wave runs down a guide and scatters off a conducting rod.
 solver: kinetic
-mesh: {file: cylinder.msh, subcells: 4, degree: 3}
+mesh: {file: scattering.msh, subcells: 4, degree: 3}
 physics: {model: maxwell}
 constants: {k: 2*pi / 0.2}
 boundaries:
