@@ -54,9 +54,10 @@ SFX_INLINE void sfx_pack_store(double *to, sfx_pack pack)
 }
 
 /* Loops whose bounds the compiler knows, so that their arrays live in registers. */
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `i` is declared here
+// NOLINTBEGIN(bugprone-macro-parentheses): `i` is declared here
 #define FOR_UNROLLED(i, count)                                                                     \
     SFX_UNROLL_ALL for (int i = 0, i##_end = (count); (i) < i##_end; (i)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 SFX_INLINE sfx_pack sfx_pack_dot(const sfx_pack *a, const sfx_pack *b, int count)
 {

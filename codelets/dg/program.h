@@ -48,10 +48,11 @@ struct sfx_sweep_layout {
 };
 
 /* What a solve does with d = y - f. A Runge-Kutta scheme keeps a second array k:
- * k = f + keep d if it saves, and then f = (k if it restores, else f) + step d. */
+ * k = f + keep d if it saves, and then f = (k if it restores, else f) + step d. One that corrects
+ * an earlier solve leaves f out of the equation and of d. */
 struct sfx_sweep_update {
     double step, keep;
-    bool saves, restores;
+    bool saves, restores, corrects;
 };
 
 /* All that one solve of one component touches. */
@@ -95,6 +96,8 @@ SFX_INLINE void sfx_sweep_gather(const struct sfx_sweep_pass *pass, struct sfx_s
 #define SFX_SWEEP_RIGHT_SIDE(value, pass, cell, i, dimension, pitch, LOAD)                         \
     do {                                                                                           \
         (value) = LOAD((pass)->f + sfx_sweep_node(cell) + (i));                                    \
+        if ((pass)->update.corrects)                                                               \
+            (value) *= 0;                                                                          \
         if ((pass)->source)                                                                        \
             (value) += (pass)->tau * LOAD((pass)->source + sfx_sweep_node(cell) + (i));            \
         const double *g = sfx_sweep_block((pass)->blocks, (cell)->block) + (i);                    \
@@ -105,7 +108,8 @@ SFX_INLINE void sfx_sweep_gather(const struct sfx_sweep_pass *pass, struct sfx_s
 
 #define SFX_SWEEP_UPDATE(y, pass, at, LOAD, STORE)                                                 \
     do {                                                                                           \
-        __typeof__(y) old = LOAD((pass)->f + (at)), change = (y)-old;                              \
+        __typeof__(y) old = LOAD((pass)->f + (at)),                                                \
+                      change = (pass)->update.corrects ? (y) : (y)-old;                            \
         if ((pass)->update.saves)                                                                  \
             STORE((pass)->k + (at), old + (pass)->update.keep * change);                           \
         if ((pass)->update.restores)                                                               \

@@ -1,6 +1,7 @@
-/* What enters through the boundary in the next sweeps, from what the last ones brought there. That
- * delay keeps the velocities independent. A rule that returns no more energy than left is stable
- * at any step, but what it reflects is only of first order in time. */
+/* What enters through the boundary, from what a sweep brought there. The sweep itself took the
+ * inflow of the one before, which keeps the velocities independent. Where it can, a short second
+ * sweep then carries the change in. Otherwise a reflection comes one transport late: that is of
+ * first order in time, but stable at any step if no more energy returns than left. */
 #ifndef SFX_CODELETS_KINETIC_BOUNDARY_H
 #define SFX_CODELETS_KINETIC_BOUNDARY_H
 
@@ -20,11 +21,11 @@ struct sfx_kinetic_boundary_arguments {
      * the first step: the state then stands in. */
     struct sfx_kinetic_state traces;
     const struct sfx_kinetic_face *faces;
-    const double *given; /* a plane per field */
-    double *inflow;      /* a plane per velocity and component */
+    const double *given;     /* a plane per field */
+    double *inflow, *change; /* a plane per velocity and component */
     size_t given_offset;
     struct {
-        int faces, given, inflow;
+        int faces, given, inflow, change;
     } buffers;
 };
 
@@ -37,6 +38,7 @@ static inline void sfx_kinetic_find_boundary(struct sfx_kinetic_boundary_argumen
     b->given = (const double *)sfx_buffer(buffers, b->buffers.given);
     b->given = b->given ? b->given + b->given_offset : NULL;
     b->inflow = (double *)sfx_buffer(buffers, b->buffers.inflow);
+    b->change = (double *)sfx_buffer(buffers, b->buffers.change);
 }
 
 /* Where a plane lies in the inflow. Only the velocities along the axes carry the vector. */
@@ -98,7 +100,8 @@ SFX_INLINE void sfx_kinetic_reflect(struct sfx_variant v,
     struct sfx_kinetic_edge edge = {(enum sfx_kinetic_boundary)face->type};
     double area = sqrt(sfx_pack_dot(face->normal, face->normal, 3));
     FOR_UNROLLED (a, 3)
-        edge.normal[a] = area > 0 ? face->normal[a] / area : 0;
+        edge.normal[a] =
+            area > 0 ? face->normal[a] / area : a == 0; /* without an area, any will do */
     FOR_UNROLLED (i, s.fields)
         fields[i] = b->given[i * count + index];
     SFX_MODEL(v, conserve, p, fields, edge.given);
@@ -116,10 +119,12 @@ SFX_INLINE void sfx_kinetic_reflect(struct sfx_variant v,
         int opposite = plane + (place.velocity % 2 ? -1 : 1) * (of_lattice ? 1 : s.vector);
         enum sfx_kinetic_rule rule = of_lattice ? rules.lattice : rules.vector;
         double excess = f[opposite] - settled[opposite];
-        b->inflow[sfx_inflow_plane(s, place) * count + index] =
-            settled[plane] + (rule == SFX_SET_ODD    ? excess
-                              : rule == SFX_SET_EVEN ? -excess
-                                                     : 0);
+        double entering = settled[plane] + (rule == SFX_SET_ODD    ? excess
+                                            : rule == SFX_SET_EVEN ? -excess
+                                                                   : 0);
+        size_t at = sfx_inflow_plane(s, place) * count + index;
+        b->change[at] = entering - b->inflow[at];
+        b->inflow[at] = entering;
     }
 }
 

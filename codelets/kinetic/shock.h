@@ -10,7 +10,7 @@
 #define SFX_SHOCK_FLOOR 1e-3 /* of the subcell's mean */
 #define SFX_SHOCK_ONSET 0.05
 #define SFX_SHOCK_FULL 0.3
-#define SFX_SHOCK_STRENGTH 1.0 /* the relaxation time, in times that the lattice takes per node */
+#define SFX_SHOCK_STRENGTH 0.5 /* the relaxation time, in times that the lattice takes per node */
 
 /* Scales the departures from the mean so that one of the two gauged fields keeps above the floor.
  * The density is linear in f, and the pressure concave. */

@@ -13,9 +13,12 @@ struct sfx_implicit {
     const struct sfx_graph *upwind; /* of the macrocells, with the periodic faces */
     double tau;
     int components;
-    bool at_once;       /* as for sfx_rounds_rehearse */
-    bool keeps_outflow; /* the solves have an `outflow` */
-    bool one_by_one;    /* solves never come in a row */
+    /* The groups of a cycle do not wait for each other within a round. That repeats more cells, but
+     * keeps more workers busy. */
+    bool at_once;
+    bool keeps_outflow;  /* the solves have an `outflow` */
+    bool has_correction; /* as in struct sfx_sweep */
+    bool one_by_one;     /* solves never come in a row */
 };
 
 /* A handle per tile, or NULL for zeros. If it varies, each has the values of one solve after

@@ -91,7 +91,8 @@ static size_t most_solves(const struct sfx_system *system)
     return (size_t)fmin(per_cell * system->cell_count + spare / groups->count, INT32_MAX);
 }
 
-struct sfx_probe *sfx_probe_create(const struct sfx_system *system, struct sfx_solve_list *solves)
+struct sfx_probe *sfx_probe_create(const struct sfx_system *system, struct sfx_solve_list *solves,
+                                   bool only_inflow)
 {
     const struct sfx_groups *groups = &system->domain->groups;
     const struct sfx_borders *borders = system->borders;
@@ -105,13 +106,14 @@ struct sfx_probe *sfx_probe_create(const struct sfx_system *system, struct sfx_s
         .errors = sfx_alloc(groups->nodes[system->group], sizeof(double)),
         .imported = sfx_alloc(borders->other_values, sizeof(double)),
     };
-    for (int index = borders->items[0].other.count; index < borders->other_values; index++)
-        probe->imported[index] = first_error(index);
+    for (int index = 0; index < borders->other_values; index++)
+        if ((index < borders->items[0].other.count) == only_inflow)
+            probe->imported[index] = first_error(index);
     struct sfx_graph upstream;
     double inflows[3] = {0};
     sfx_graph_begin(&upstream, system->cell_count);
     for (int cell = 0; cell < system->cell_count; cell++) {
-        probe->cells[cell].stale = true;
+        probe->cells[cell] = (struct probed){only_inflow ? EXACT : UNSOLVED, .stale = true};
         add_edges(probe, cell, &upstream, inflows);
     }
     sfx_graph_order(&upstream, &probe->order);

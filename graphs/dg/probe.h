@@ -21,8 +21,10 @@ struct sfx_solve_list {
 
 struct sfx_probe;
 
-/* Adds to `solves` at each visit. */
-struct sfx_probe *sfx_probe_create(const struct sfx_system *system, struct sfx_solve_list *solves);
+/* Adds to `solves` at each visit. With `only_inflow` the errors start on the boundary alone, so the
+ * solves are those that its values reach. */
+struct sfx_probe *sfx_probe_create(const struct sfx_system *system, struct sfx_solve_list *solves,
+                                   bool only_inflow);
 void sfx_probe_destroy(struct sfx_probe *probe);
 
 /* Whether anything flows in across a border. */

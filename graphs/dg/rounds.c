@@ -25,6 +25,7 @@ struct rehearsal {
     } * stops;              /* by tile */
     struct sfx_order order; /* of all groups */
     int *turn;              /* by group; a group waits within a round for those of earlier turns */
+    bool only_inflow;
     int round;
     enum outcome {
         SETTLED,
@@ -59,7 +60,8 @@ static int open_stops(void *context, int part, int parts)
     struct rehearsal *rehearsal = context;
     for (int tile = part; tile < rehearsal->domain->tiling->local; tile += parts)
         rehearsal->stops[tile] = (struct stop){
-            sfx_probe_create(&rehearsal->systems[tile], &rehearsal->rounds->solves[tile]),
+            sfx_probe_create(&rehearsal->systems[tile], &rehearsal->rounds->solves[tile],
+                             rehearsal->only_inflow),
             sfx_alloc(rehearsal->domain->borders[tile].count, sizeof(struct gate))};
     return SFX_OK;
 }
@@ -82,8 +84,10 @@ static void ask_for_inflow(struct rehearsal *rehearsal)
     FOR_EACH_TILE (tile, domain->tiling)
         for (int border = 1; border < domain->borders[tile].count; border++) {
             struct sfx_letter *letter = sfx_post_receive(rehearsal->post, tile, border);
-            rehearsal->stops[tile].gates[border] =
-                (struct gate){letter->count > 0, NULL, SFX_NOT_SENT};
+            int count = domain->borders[tile].items[border].own.count;
+            rehearsal->stops[tile].gates[border] = (struct gate){
+                letter->count > 0, rehearsal->only_inflow ? sfx_alloc(count, sizeof(double)) : NULL,
+                SFX_NOT_SENT};
             free(letter);
         }
     sfx_post_flush(rehearsal->post);
@@ -211,14 +215,15 @@ static void close_stops(struct rehearsal *rehearsal)
 }
 
 int sfx_rounds_rehearse(struct sfx_rounds *rounds, const struct sfx_system *systems,
-                        const struct sfx_domain *domain, const struct sfx_graph *upwind,
-                        bool at_once)
+                        const struct sfx_implicit *problem, bool only_inflow)
 {
+    const struct sfx_domain *domain = problem->domain;
     int tiles = domain->tiling->local;
     *rounds = (struct sfx_rounds){.solves = sfx_alloc(tiles, sizeof *rounds->solves)};
     struct rehearsal rehearsal = {rounds, systems, domain, sfx_post_create(domain),
                                   sfx_alloc(tiles, sizeof(struct stop))};
-    order_groups(&rehearsal, upwind, at_once);
+    rehearsal.only_inflow = only_inflow;
+    order_groups(&rehearsal, problem->upwind, problem->at_once);
     sfx_runtime_on_host(open_stops, &rehearsal);
     ask_for_inflow(&rehearsal);
     MPI_Barrier(MPI_COMM_WORLD);

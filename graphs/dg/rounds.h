@@ -4,6 +4,7 @@
 #ifndef SFX_GRAPHS_DG_ROUNDS_H
 #define SFX_GRAPHS_DG_ROUNDS_H
 
+#include "graphs/dg/implicit.h"
 #include "graphs/dg/probe.h"
 
 enum {
@@ -36,11 +37,9 @@ struct sfx_rounds {
     bool has_cycle;                /* between any groups of any rank */
 };
 
-/* Collective. `upwind` is the graph of the macrocells. With `at_once`, the groups of a cycle do not
- * wait for each other within a round: that repeats more cells, but keeps more workers busy. */
+/* Collective. `only_inflow` is as for sfx_probe_create. */
 int sfx_rounds_rehearse(struct sfx_rounds *rounds, const struct sfx_system *systems,
-                        const struct sfx_domain *domain, const struct sfx_graph *upwind,
-                        bool at_once);
+                        const struct sfx_implicit *problem, bool only_inflow);
 void sfx_rounds_release(struct sfx_rounds *rounds, const struct sfx_domain *domain);
 
 #endif

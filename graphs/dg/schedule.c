@@ -185,14 +185,15 @@ static void export_border(struct scheduler *s, int border, int end_solve, bool e
     struct sfx_system_value *values = sfx_system_exports(s->system, border);
     for (int k = 0; k < side->count; k++) {
         int solve = sfx_solve_before(&s->solves, values[k].cell, end_solve);
-        if (!emit) {
+        if (!emit && solve >= 0)
             s->tallies[solve].readers_left++;
+        if (!emit)
             continue;
-        }
         struct sfx_sweep_row row = {s->schedule->work.exports + side->first + k,
-                                    s->tallies[solve].slot + values[k].index};
+                                    place_of(s, values[k], end_solve)};
         SFX_APPEND(s->late.items, s->late.count, s->late.capacity) = row;
-        drop_reader(s, solve);
+        if (solve >= 0)
+            drop_reader(s, solve);
     }
     free(values);
 }

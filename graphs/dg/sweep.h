@@ -28,6 +28,9 @@ struct sfx_sweep {
     } * messages;      /* by crossing */
     int solves_per_task, next_set;
     double repeats; /* solves per cell, over all ranks; 1 without cycles */
+    /* NULL, or the sweep that carries a change of the inflow in, as far as it matters.
+     * It borrows the blocks, and its update must be one that corrects. */
+    struct sfx_sweep *correction;
 };
 
 /* Collective. Factorises the cells and plans the tasks. Sets *sweep even on failure. */

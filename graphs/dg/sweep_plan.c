@@ -168,27 +168,44 @@ static void make_messages(struct sfx_sweep *sweep)
     free(latest);
 }
 
-static int plan(struct sfx_sweep *sweep, struct sfx_system *systems)
+static int plan_tasks(struct sfx_sweep *sweep, struct sfx_system *systems, bool only_inflow)
 {
-    const struct sfx_implicit *problem = &sweep->problem;
-    SFX_TRY(sfx_agree(
-        sfx_systems_assemble(systems, problem->domain, problem->flow, problem->tau, true)));
-    SFX_TRY(sfx_rounds_rehearse(&sweep->rounds, systems, problem->domain, problem->upwind,
-                                problem->at_once));
+    SFX_TRY(sfx_rounds_rehearse(&sweep->rounds, systems, &sweep->problem, only_inflow));
     SFX_TRY(sfx_agree(check_ports(&sweep->rounds)));
-    sweep->rounds.exports_boundary = problem->keeps_outflow;
+    sweep->rounds.exports_boundary = sweep->problem.keeps_outflow && !only_inflow;
     make_programs(sweep, systems);
     choose_solves_per_task(sweep, systems);
     make_messages(sweep);
     return SFX_OK;
 }
 
+static struct sfx_sweep *new_sweep(const struct sfx_implicit *problem)
+{
+    struct sfx_sweep *sweep = sfx_alloc(1, sizeof *sweep);
+    *sweep = (struct sfx_sweep){
+        *problem, .tiles = sfx_alloc(problem->domain->tiling->local, sizeof *sweep->tiles)};
+    return sweep;
+}
+
+static int plan(struct sfx_sweep *sweep, struct sfx_system *systems)
+{
+    const struct sfx_implicit *problem = &sweep->problem;
+    SFX_TRY(sfx_agree(
+        sfx_systems_assemble(systems, problem->domain, problem->flow, problem->tau, true)));
+    SFX_TRY(plan_tasks(sweep, systems, false));
+    if (!problem->has_correction)
+        return SFX_OK;
+    sweep->correction = new_sweep(problem);
+    FOR_EACH_TILE (tile, problem->domain->tiling)
+        sweep->correction->tiles[tile].blocks = sweep->tiles[tile].blocks;
+    return plan_tasks(sweep->correction, systems, true);
+}
+
 int sfx_sweep_create(const struct sfx_implicit *problem, struct sfx_sweep **sweep)
 {
     const struct sfx_domain *domain = problem->domain;
-    struct sfx_sweep_tile *tiles = sfx_alloc(domain->tiling->local, sizeof *tiles);
-    *sweep = sfx_alloc(1, sizeof **sweep);
-    **sweep = (struct sfx_sweep){*problem, .tiles = tiles};
+    *sweep = new_sweep(problem);
+    struct sfx_sweep_tile *tiles = (*sweep)->tiles;
     struct sfx_system *systems = sfx_systems_lay_out(domain, problem->flow);
     FOR_EACH_TILE (tile, domain->tiling) {
         tiles[tile].blocks = sfx_handle_create(systems[tile].block_bytes);
@@ -210,7 +227,10 @@ void sfx_sweep_destroy(struct sfx_sweep *sweep)
         sfx_handle_destroy(sweep->tiles[tile].program);
         sfx_handle_destroy(sweep->tiles[tile].blocks);
         sfx_handle_destroy(sweep->tiles[tile].work);
+        if (sweep->correction)
+            sweep->correction->tiles[tile].blocks = NULL;
     }
+    sfx_sweep_destroy(sweep->correction);
     for (size_t i = 0; sweep->messages && i < sweep->rounds.crossing_count; i++)
         for (int set = 0; set < SFX_MESSAGE_SETS && !sweep->messages[i].is_alias; set++)
             sfx_handle_destroy(sweep->messages[i].handles[set]);

@@ -48,13 +48,10 @@ static int check_boundary(const struct sfx_kinetic *kinetic, int boundary)
         return sfx_refuse(settings, path_of(kinetic, boundary, "type").text,
                           "this model has no such boundary; use %s",
                           type == SFX_KINETIC_WALL ? "conductor" : "wall");
-    if (kinetic->streaming.order > 2 &&
-        (type != SFX_KINETIC_INFLOW || kinetic->shape.pressure == SFX_NONE))
-        return sfx_refuse(
-            settings, "time.order",
-            "the boundary %s allows only order 2; higher ones need a periodic mesh, or "
-            "a gas with nothing but inflows",
-            kinetic->solver.space->mesh.boundaries[boundary].name);
+    if (kinetic->streaming.order > 2)
+        return sfx_refuse(settings, "time.order",
+                          "orders above 2 need a periodic mesh, and this one has the boundary %s",
+                          kinetic->solver.space->mesh.boundaries[boundary].name);
     for (int field = 0; field < kinetic->shape.fields; field++)
         if (kinetic->formulas.formulas[boundary * kinetic->shape.fields + field] &&
             !takes_field(kinetic, type, field))
@@ -113,8 +110,9 @@ int sfx_kinetic_boundary_create(struct sfx_kinetic *kinetic)
         sfx_array_create(&kinetic->traces[k], &rim->tiling);
         planes += kinetic->f[k].shape.planes;
     }
-    kinetic->inflow.shape = sfx_rim_shape(rim, planes);
+    kinetic->inflow.shape = kinetic->change.shape = sfx_rim_shape(rim, planes);
     sfx_array_create(&kinetic->inflow, &rim->tiling);
+    sfx_array_create(&kinetic->change, &rim->tiling);
     sfx_array_submit_zero(&kinetic->inflow);
     kinetic->solver.arrays[kinetic->solver.array_count++] =
         (struct sfx_state_array){"inflow", &kinetic->inflow};
@@ -130,6 +128,7 @@ void sfx_kinetic_boundary_destroy(struct sfx_kinetic *kinetic)
     sfx_handles_destroy(kinetic->faces, kinetic->rim.tiling.local);
     sfx_handles_destroy(kinetic->given, kinetic->rim.tiling.local);
     sfx_array_destroy(&kinetic->inflow);
+    sfx_array_destroy(&kinetic->change);
     for (int k = 0; k < SFX_MOST_VELOCITIES; k++)
         sfx_array_destroy(&kinetic->traces[k]);
     sfx_rim_destroy(&kinetic->rim);
@@ -147,7 +146,7 @@ sfx_kinetic_use_boundary(const struct sfx_kinetic *kinetic, int tile, struct sfx
     b.traces.count = count;
     b.buffers.faces = sfx_use(buffers, count > 0 ? kinetic->faces[tile] : NULL, STARPU_R);
     b.buffers.inflow = sfx_use(buffers, count > 0 ? kinetic->inflow.handles[tile] : NULL, STARPU_R);
-    b.buffers.given = SFX_NO_BUFFER;
+    b.buffers.given = b.buffers.change = SFX_NO_BUFFER;
     return b;
 }
 
@@ -160,6 +159,7 @@ void sfx_kinetic_submit_boundary(struct sfx_kinetic *kinetic, starpu_data_handle
         struct sfx_buffers buffers = {0};
         struct sfx_kinetic_boundary_arguments b = sfx_kinetic_use_boundary(kinetic, tile, &buffers);
         sfx_use(&buffers, kinetic->inflow.handles[tile], STARPU_RW);
+        b.buffers.change = sfx_use(&buffers, kinetic->change.handles[tile], STARPU_W);
         b.buffers.given = sfx_use(&buffers, given[tile], STARPU_R);
         b.given_offset = (size_t)moment * kinetic->shape.fields * b.traces.count;
         sfx_submit(&sfx_kinetic_boundary_codelet, &buffers, &b, sizeof b,

@@ -72,6 +72,9 @@ static void list_velocities(struct sfx_kinetic *kinetic)
     struct sfx_streaming *streaming = &kinetic->streaming;
     for (int plane = 0; plane < sfx_plane_count(s); plane++)
         kinetic->f[sfx_place_of_plane(s, plane).velocity].shape.planes++;
+    /* A late reflection would drag a gas that slips along a wall. The other models lose less by it,
+     * and would lose their stability by a correction: in corners, or across a single subcell. */
+    streaming->may_correct = s.pressure != SFX_NONE;
     streaming->velocity_count = sfx_velocity_count(s) / 2 * 2;
     streaming->velocities = sfx_alloc(streaming->velocity_count, sizeof *streaming->velocities);
     for (int k = 0; k < streaming->velocity_count; k++)
@@ -106,7 +109,10 @@ int sfx_kinetic_configure(struct sfx_settings *settings, struct sfx_clock end,
     struct sfx_solver *solver = *made = &kinetic->solver;
     if (sfx_choice(settings, "physics.model") == SFX_CHOSE_VLASOV)
         return sfx_refuse(settings, "physics.model", "vlasov is not available yet");
-    SFX_TRY(sfx_streaming_configure(&kinetic->streaming, solver, settings, end, false));
+    int model = sfx_choice(settings, "physics.model");
+    bool is_viscous = model == SFX_CHOSE_NAVIER_STOKES || model == SFX_CHOSE_MHD;
+    SFX_TRY(sfx_streaming_configure(&kinetic->streaming, solver, settings, end,
+                                    is_viscous ? SFX_SPLIT_PLAIN : SFX_SPLIT_TWICE));
     choose_variant(kinetic, settings);
     sfx_kinetic_name_fields(kinetic);
     SFX_TRY(sfx_kinetic_check_keys(

@@ -183,14 +183,16 @@ static int survey_boundaries(struct filling *filling)
 }
 
 /* A gas gains speed as it expands towards the lowest pressure, though rarely much more than that of
- * sound. */
-static double gained_speed(const struct sfx_kinetic *kinetic, const double *extremes)
+ * sound. Where it stays as it is, only d (|u| + c) keeps relaxation from raising any disturbance.
+ */
+static double speed_for_gas(const struct sfx_kinetic *kinetic, const double *extremes)
 {
     const double most_gain = 1.5;
     double gamma = kinetic->physics.gamma, ratio = -extremes[NEGATED_PRESSURE] / extremes[PRESSURE];
     double gain =
         gamma > 1 ? 2 / (gamma - 1) * (1 - pow(ratio, (gamma - 1) / (2 * gamma))) : -log(ratio);
-    return sqrt(kinetic->shape.dimension) * fmin(gain, most_gain) * extremes[SOUND_SPEED];
+    double root = sqrt(kinetic->shape.dimension), speed = extremes[NEEDED_SPEED];
+    return fmax(speed + root * fmin(gain, most_gain) * extremes[SOUND_SPEED], root * speed);
 }
 
 /* It is rounded up to three digits, so that it does not depend on the layout or the processor. */
@@ -201,9 +203,8 @@ static int choose_speed(struct sfx_kinetic *kinetic, const double *extremes)
     if (kinetic->shape.has_lattice)
         speed *= SFX_LATTICE_MOST_MACH / mach;
     else
-        speed =
-            margin *
-            (speed + (kinetic->shape.pressure != SFX_NONE ? gained_speed(kinetic, extremes) : 0));
+        speed = margin *
+                (kinetic->shape.pressure != SFX_NONE ? speed_for_gas(kinetic, extremes) : speed);
     if (!isnormal(speed))
         return sfx_refuse(kinetic->streaming.settings,
                           kinetic->shape.has_lattice ? "physics.sound_speed"

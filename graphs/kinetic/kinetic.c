@@ -39,8 +39,7 @@ static void submit_relaxation(struct sfx_kinetic *kinetic, double h)
     }
 }
 
-/* One step. After each transport, the boundary sets the inflow of the next from its given values.
- */
+/* A transport first takes the inflow of the one before, and is then corrected. */
 static int submit_step(struct sfx_kinetic *kinetic, double length, starpu_data_handle_t *given,
                        int *moment)
 {
@@ -53,24 +52,25 @@ static int submit_step(struct sfx_kinetic *kinetic, double length, starpu_data_h
         }
         SFX_TRY(sfx_streaming_submit(streaming, h, given ? &kinetic->inflow : NULL));
         kinetic->has_traces = true;
-        if (given)
-            sfx_kinetic_submit_boundary(kinetic, given, *moment);
+        if (!given)
+            continue;
+        sfx_kinetic_submit_boundary(kinetic, given, *moment);
+        sfx_streaming_correct(streaming, h, &kinetic->change);
         *moment += kinetic->formulas.vary;
     }
     kinetic->lead = streaming->order == 2 ? length / 2 : 0;
     return SFX_OK;
 }
 
-/* The given values in the middle of each of a stride's transports and of the next, or from `first`
- * on only. */
+/* The given values in the middle of each of a stride's transports. */
 static int sample_boundaries(const struct sfx_kinetic *kinetic, const struct sfx_stride *stride,
-                             int first, starpu_data_handle_t **given)
+                             starpu_data_handle_t **given)
 {
     const struct sfx_streaming *streaming = &kinetic->streaming;
-    double *times = sfx_alloc((size_t)stride->steps * streaming->substep_count + 1, sizeof *times);
+    double *times = sfx_alloc((size_t)stride->steps * streaming->substep_count, sizeof *times);
     int count = 0;
     double done = 0;
-    for (int i = 0; i <= stride->steps * streaming->substep_count; i++) {
+    for (int i = 0; i < stride->steps * streaming->substep_count; i++) {
         struct sfx_substep substep = streaming->substeps[i % streaming->substep_count];
         done = i % streaming->substep_count == 0 ? 0 : done;
         if (substep.relaxes)
@@ -80,7 +80,7 @@ static int sample_boundaries(const struct sfx_kinetic *kinetic, const struct sfx
         done += substep.share;
     }
     int status = sfx_rim_sample(&kinetic->rim, &kinetic->formulas,
-                                (struct sfx_moments){times + first, count - first}, given);
+                                (struct sfx_moments){times, count}, given);
     free(times);
     return sfx_agree(status);
 }
@@ -90,7 +90,7 @@ static int submit_steps(struct sfx_solver *solver, struct sfx_clock *now, struct
     struct sfx_kinetic *kinetic = (struct sfx_kinetic *)solver;
     struct sfx_stride stride = sfx_streaming_stride(&kinetic->streaming, solver, *now, limit);
     starpu_data_handle_t *varying = NULL;
-    int status = kinetic->formulas.vary ? sample_boundaries(kinetic, &stride, 1, &varying) : SFX_OK;
+    int status = kinetic->formulas.vary ? sample_boundaries(kinetic, &stride, &varying) : SFX_OK;
     for (int step = 0, moment = 0; step < stride.steps && status == SFX_OK; step++)
         status = submit_step(kinetic, stride.length, varying ? varying : kinetic->given, &moment);
     sfx_handles_destroy(varying, solver->tiling.local);
@@ -150,15 +150,9 @@ static int start(struct sfx_solver *solver, struct sfx_clock now, const double *
     struct sfx_kinetic *kinetic = (struct sfx_kinetic *)solver;
     if (totals)
         return sfx_kinetic_prepare(kinetic, now);
-    if (!sfx_kinetic_has_boundary(kinetic))
-        return SFX_OK;
-    struct sfx_stride none = {now, now};
-    starpu_data_handle_t *given;
-    int status = sample_boundaries(kinetic, &none, 0, &given);
-    if (status == SFX_OK)
-        sfx_kinetic_submit_boundary(kinetic, given, 0);
-    sfx_handles_destroy(given, solver->tiling.local);
-    return status;
+    if (kinetic->given)
+        sfx_kinetic_submit_boundary(kinetic, kinetic->given, 0);
+    return SFX_OK;
 }
 
 static void destroy(struct sfx_solver *solver)

@@ -32,7 +32,7 @@ struct sfx_kinetic {
     struct sfx_rim rim;
     struct sfx_rim_formulas formulas;
     starpu_data_handle_t *faces, *given; /* by tile; the given values are those of the start */
-    struct sfx_array inflow, traces[SFX_MOST_VELOCITIES];
+    struct sfx_array inflow, change, traces[SFX_MOST_VELOCITIES];
     bool has_traces;
 };
 
@@ -64,7 +64,7 @@ int sfx_kinetic_boundary_create(struct sfx_kinetic *kinetic);
 void sfx_kinetic_boundary_destroy(struct sfx_kinetic *kinetic);
 struct sfx_kinetic_boundary_arguments
 sfx_kinetic_use_boundary(const struct sfx_kinetic *kinetic, int tile, struct sfx_buffers *buffers);
-/* Sets the inflow of the next transport, from one moment of the given values. */
+/* Sets the inflow and its change, from one moment of the given values. */
 void sfx_kinetic_submit_boundary(struct sfx_kinetic *kinetic, starpu_data_handle_t *given,
                                  int moment);
 

@@ -38,8 +38,9 @@ static void compose(struct sfx_streaming *streaming, const double *shares, int c
 
 int sfx_streaming_configure(struct sfx_streaming *streaming, struct sfx_solver *solver,
                             const struct sfx_settings *settings, struct sfx_clock end,
-                            bool symmetric)
+                            enum sfx_splitting splitting)
 {
+    int parts = splitting == SFX_SPLIT_TWICE ? 2 : 1;
     streaming->settings = settings;
     streaming->order = 2 + 2 * sfx_choice(settings, "time.order");
     streaming->most_sets = streaming->order == 6 ? SFX_MOST_SWEEP_SETS : streaming->order;
@@ -47,13 +48,13 @@ int sfx_streaming_configure(struct sfx_streaming *streaming, struct sfx_solver *
         compose(streaming, kahan_li, SFX_COUNT(kahan_li));
     } else if (streaming->order == 4) {
         compose(streaming, suzuki, SFX_COUNT(suzuki));
-    } else if (symmetric) {
+    } else if (splitting == SFX_SPLIT_SYMMETRIC) {
         add_symmetric(streaming, 1);
     } else {
-        add(streaming, false, 1);
-        add(streaming, true, 1);
+        for (int i = 0; i < 2 * parts; i++)
+            add(streaming, i % 2, 1.0 / parts);
     }
-    sfx_stepper_configure(&streaming->stepper, settings, end, 1);
+    sfx_stepper_configure(&streaming->stepper, settings, end, parts);
     solver->core_seconds =
         fmin((double)end.step,
              streaming->stepper.is_exact ? end.time / streaming->stepper.wanted : 1000);
@@ -111,15 +112,16 @@ static int plan_velocity(const struct sfx_streaming *streaming, struct sfx_sweep
     struct sfx_flow flow = {&domain->space, {velocity->v[0], velocity->v[1], velocity->v[2]}};
     struct sfx_graph upwind;
     sfx_flow_graph(&flow, &upwind, &(double){0});
-    struct sfx_implicit problem = {domain,
-                                   &flow,
-                                   &upwind,
-                                   set->tau,
-                                   velocity->components,
-                                   .at_once = domain->workers > 2 * streaming->velocity_count ||
-                                              sfx_rank_count() > 2,
-                                   .keeps_outflow = velocity->traces != NULL,
-                                   .one_by_one = true};
+    struct sfx_implicit problem = {
+        domain,
+        &flow,
+        &upwind,
+        set->tau,
+        velocity->components,
+        .at_once = domain->workers > 2 * streaming->velocity_count || sfx_rank_count() > 2,
+        .keeps_outflow = velocity->traces != NULL,
+        .has_correction = velocity->traces && 2 * set->tau <= streaming->longest_corrected,
+        .one_by_one = true};
     int status = sfx_sweep_create(&problem, &set->sweeps[k]);
     sfx_graph_release(&upwind);
     return status == SFX_OK ? SFX_OK
@@ -149,7 +151,10 @@ static int find_sweeps(struct sfx_streaming *streaming, double h)
 int sfx_streaming_start(struct sfx_streaming *streaming, struct sfx_clock now, double speed)
 {
     struct sfx_stepper *stepper = &streaming->stepper;
-    sfx_stepper_set_crossing(stepper, sfx_space_smallest_gap(&streaming->domain.space) / speed);
+    double crossing = sfx_space_smallest_gap(&streaming->domain.space) / speed;
+    /* A correction is stable only while little of it leaves again within the same transport. */
+    streaming->longest_corrected = streaming->may_correct ? 1.001 * crossing : 0;
+    sfx_stepper_set_crossing(stepper, crossing);
     SFX_TRY(sfx_stepper_start(stepper, streaming->settings, now));
     struct sfx_stride first =
         sfx_stepper_plan(stepper, now, (struct sfx_clock){now.step + 1, stepper->end}, 1);
@@ -182,20 +187,21 @@ struct sfx_stride sfx_streaming_stride(const struct sfx_streaming *streaming,
 
 /* Backwards in time a velocity moves like its opposite does forwards, which keeps the upwinding
  * dissipative. */
-int sfx_streaming_submit(struct sfx_streaming *streaming, double h, const struct sfx_array *inflow)
+static void submit_sweeps(struct sfx_streaming *streaming, double h, const struct sfx_array *inflow,
+                          bool corrects)
 {
-    static const struct sfx_sweep_update crank_nicolson = {.step = 2};
-    SFX_TRY(find_sweeps(streaming, h));
+    const struct sfx_sweep_update crank_nicolson = {.step = 2, .corrects = corrects};
     struct sfx_sweep **sweeps = sfx_alloc(streaming->velocity_count, sizeof(void *));
     struct sfx_implicit_solves *solves = sfx_alloc(streaming->velocity_count, sizeof *solves);
     for (int k = 0; k < streaming->velocity_count; k++) {
         const struct sfx_velocity *velocity = &streaming->velocities[k];
         sweeps[k] = streaming->sets->sweeps[h < 0 ? velocity->opposite : k];
+        sweeps[k] = corrects ? sweeps[k]->correction : sweeps[k];
         solves[k] = (struct sfx_implicit_solves){
             .f = velocity->f,
             .first_plane = velocity->first_plane,
             .inflow = {inflow ? inflow->handles : NULL, .first_plane = velocity->inflow_plane},
-            .outflow = velocity->traces,
+            .outflow = corrects ? NULL : velocity->traces,
             .updates = &crank_nicolson,
             .stages = 1,
             .count = 1};
@@ -203,7 +209,20 @@ int sfx_streaming_submit(struct sfx_streaming *streaming, double h, const struct
     sfx_sweeps_submit(sweeps, solves, streaming->velocity_count);
     free(sweeps);
     free(solves);
+}
+
+int sfx_streaming_submit(struct sfx_streaming *streaming, double h, const struct sfx_array *inflow)
+{
+    SFX_TRY(find_sweeps(streaming, h));
+    submit_sweeps(streaming, h, inflow, false);
     return SFX_OK;
+}
+
+void sfx_streaming_correct(struct sfx_streaming *streaming, double h,
+                           const struct sfx_array *change)
+{
+    if (streaming->sets->sweeps[0]->correction)
+        submit_sweeps(streaming, h, change, true);
 }
 
 /* Over a time -h, relaxing multiplies the departure from equilibrium by (2 tau + h) / (2 tau - h).

@@ -42,13 +42,21 @@ struct sfx_streaming {
         struct sfx_sweep **sweeps;
     } sets[SFX_MOST_SWEEP_SETS];
     int most_sets;
+    bool may_correct;         /* the model's to set */
+    double longest_corrected; /* transport */
 };
 
-/* Reads the mesh and the order in time, and sets what the solver says of them. A model whose
- * relaxation changes what users see needs `symmetric`, which costs a second sweep at order 2. */
+/* A step of order 2, in transports T and relaxations R. */
+enum sfx_splitting {
+    SFX_SPLIT_PLAIN,     /* T R: of order 2 in all that relaxing leaves alone */
+    SFX_SPLIT_SYMMETRIC, /* T R T, for a model where it changes what users see */
+    SFX_SPLIT_TWICE      /* T R T R: without a relaxation time, two reflections cancel */
+};
+
+/* Reads the mesh and the order in time, and sets what the solver says of them. */
 int sfx_streaming_configure(struct sfx_streaming *streaming, struct sfx_solver *solver,
                             const struct sfx_settings *settings, struct sfx_clock end,
-                            bool symmetric);
+                            enum sfx_splitting splitting);
 /* Needs the solver's unknowns, and the velocities' count and components. */
 void sfx_streaming_estimate(const struct sfx_streaming *streaming, struct sfx_solver *solver);
 /* Sets the solver's tiling, and its bytes for the distributions and the sweeps. */
@@ -66,6 +74,11 @@ struct sfx_stride sfx_streaming_stride(const struct sfx_streaming *streaming,
 /* Collective. Transport over a time h by Crank-Nicolson. `inflow` is NULL or an array on the rim.
  */
 int sfx_streaming_submit(struct sfx_streaming *streaming, double h, const struct sfx_array *inflow);
+
+/* After that, as if the inflow had been greater by `change`. It does nothing where the transport is
+ * too long for that to be stable. */
+void sfx_streaming_correct(struct sfx_streaming *streaming, double h,
+                           const struct sfx_array *change);
 
 /* Refuses a relaxation time that a negative substep would turn into growth. */
 int sfx_streaming_check_relaxation(const struct sfx_streaming *streaming, double time);

@@ -74,31 +74,25 @@ SFX_INLINE sfx_pack sfx_euler_speed(struct sfx_kinetic_shape s, const struct sfx
                               sfx_pack_sqrt(p->gamma * fields[d + 1] / fields[0]));
 }
 
-/* The flow slips along a wall, where stopping it raises the pressure as an acoustic wave would. */
+/* The flow slips along a wall. It sends back an equilibrium with the mass, the energy and the
+ * momentum along the wall of what left, which cannot lower the entropy. */
 SFX_INLINE struct sfx_kinetic_rules sfx_euler_boundary(struct sfx_kinetic_shape s,
                                                        const struct sfx_kinetic_physics *p,
                                                        const struct sfx_kinetic_edge *edge,
                                                        sfx_pack *w)
 {
+    (void)p;
     int d = s.dimension;
     struct sfx_kinetic_rules rules = {SFX_SET_ALL, SFX_SET_ALL};
     FOR_UNROLLED (i, s.vector)
         w[i] = edge->type == SFX_KINETIC_INFLOW ? edge->given[i] : w[i];
     if (edge->type != SFX_KINETIC_WALL)
         return rules;
-    sfx_pack fields[SFX_MOST_FIELDS];
-    sfx_euler_observe(s, p, w, fields);
-    sfx_pack towards = sfx_pack_dot(fields + 1, edge->normal, d);
-    sfx_pack impedance =
-        sfx_pack_sqrt(sfx_pack_max(p->gamma * fields[d + 1] * fields[0], sfx_pack_of(0)));
-    FOR_UNROLLED (a, d)
-        fields[1 + a] -= towards * edge->normal[a];
-    fields[d + 1] = sfx_pack_max(fields[d + 1] + impedance * towards, sfx_pack_of(0));
-    if (!sfx_euler_has_energy(s))
-        fields[0] =
-            sfx_pack_max(fields[d + 1] / (p->sound_speed * p->sound_speed), 1e-6 * fields[0]);
-    sfx_euler_conserve(s, p, fields, w);
-    rules.vector = SFX_SET_ODD;
+    sfx_pack towards = sfx_pack_dot(edge->leaving + 1, edge->normal, d);
+    FOR_UNROLLED (i, s.vector)
+        w[i] = (edge->leaving[i] -
+                (i > 0 && i <= d ? towards * edge->normal[i - 1] : sfx_pack_of(0))) /
+               edge->speed;
     return rules;
 }
 

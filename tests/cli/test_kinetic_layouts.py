@@ -1,0 +1,96 @@
+"""The same kinetic run on any layout. This file needs only pytest and the standard library."""
+
+import pytest
+from transport_cases import QUIET, SAMPLES, box, patchwork
+
+# Errors against this lopsided formula are fingerprints of whole fields, in the summary.
+PROBE = "sin(9*x + 7*y + 5*z) + x"
+FLOW = {"u": "0.3*sin(2*pi*y) + 0.01*noise", "v": "0.2*cos(2*pi*x)"}
+VISCOUS = {"viscosity": 0.01, "sound_speed": 5}
+GUSTS = {"type": "inflow", "u": "0.3 + 0.1*sin(40*t + y)"}
+
+
+def case(mesh, physics, initial, boundaries, **time):
+    return {
+        "solver": "kinetic",
+        "mesh": mesh,
+        "physics": physics,
+        "boundaries": boundaries,
+        "initial": initial,
+        "exact": dict.fromkeys(initial, PROBE),
+        "time": {"steps": 12} | time,
+        "output": QUIET,
+    }
+
+
+CASES = {
+    "shocks": case(
+        patchwork(4, 4, bent=True),
+        {"model": "euler"},
+        FLOW | {"p": "x + y < 0.9 ? 1 : 1e-3"},
+        {"xmin": GUSTS, "xmax": "outflow", "all": {"type": "wall", "measure_force": True}},
+    ),
+    "isothermal": case(
+        {"box": box(3, 2, 2)}, {"model": "euler", "gamma": 1}, FLOW, {"all": "periodic"}, order=4
+    ),
+    "channel": case(
+        {"box": box(5, 3, 3)},
+        VISCOUS | {"model": "navier-stokes", "force": [1, 0, 0.5]},
+        FLOW,
+        {"xmin": GUSTS, "xmax": "outflow", "z": "periodic"},
+    ),
+    "mhd": case(
+        {"box": box(4, 4), "subcells": 3, "degree": 3},
+        VISCOUS | {"model": "mhd", "resistivity": 0.02},
+        FLOW | {"bx": "0.2*sin(2*pi*y)"},
+        {"x": "periodic", "y": {"type": "wall", "measure_force": True}},
+        cfl=4,
+    ),
+    "waves": case(
+        {"file": str(SAMPLES / "pipe.msh")},
+        {"model": "maxwell"},
+        {"ez": "noise", "hx": "sin(3*y)"},
+        {"inlet": {"type": "inflow", "ex": "sin(9*t)"}, "outlet": "outflow"},
+    ),
+}
+LAYOUTS = {
+    "tiles": (["--tiles", 9, "--sched", "dmda"], {}),
+    "baseline": (["--tiles", 2], {"env": {"STARFLUX_ISA": "baseline"}}),
+    "wavefronts": (["--tiles", 1], {"env": {"STARFLUX_WAVEFRONTS": "1"}}),
+    "2-ranks": (["--tiles", 5], {"ranks": 2}),
+    "4-ranks": ([], {"ranks": 4}),
+    "cuda": (["--device", "cuda"], {}),
+    "cuda-2-ranks": (["--device", "cuda"], {"ranks": 2}),
+    "all": (["--device", "all", "--tiles", 6], {}),
+}
+
+
+def figures(result):
+    totals = {k: v for k, v in result.diagnostics.items() if k != "solves_per_subcell"}
+    return totals | {field: norms["l2"] for field, norms in result.summary["errors"].items()}
+
+
+@pytest.fixture(scope="module", params=CASES)
+def reference(request, module_starflux):
+    problem = CASES[request.param]
+    return problem, module_starflux.run(problem, "--device", "cpu", "--workers", 1, "--tiles", 1)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layouts_agree(request, starflux, reference, layout):
+    (problem, expected), (options, how) = reference, LAYOUTS[layout]
+    if "--device" in options:
+        request.getfixturevalue("gpu")
+    result = starflux.run(problem, "--device", "cpu", *options, **how)
+    assert figures(result) == pytest.approx(figures(expected), rel=1e-9, abs=1e-9)
+
+
+def test_a_restart_gives_the_same_bits_or_moves_to_other_ranks(starflux, reference):
+    problem, expected = reference
+    whole = starflux.run(problem, "--tiles", 4, "--sched", "eager")
+    first = starflux.run(problem, "--tiles", 4, keys={"time.steps": 5})
+    rest = starflux.run(problem, "--tiles", 4, "--restart", folder=first.folder)
+    assert (rest.summary["first_step"], rest.state_hash) == (5, whole.state_hash)
+    first = starflux.run(problem, "--tiles", 9, keys={"time.steps": 5})
+    moved = starflux.run(problem, "--restart", folder=first.folder, ranks=3)
+    assert figures(moved) == pytest.approx(figures(expected), rel=1e-9, abs=1e-9)
