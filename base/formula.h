@@ -13,6 +13,7 @@ enum sfx_variable {
     SFX_USES_NOISE = 1 << 5,
     SFX_USES_SIZES = 1 << 6, /* Lx, Ly, Lz */
     SFX_USES_ALL = (1 << 7) - 1,
+    SFX_USES_VELOCITY = 1 << 7, /* vx, vy; only for the keys that ask for them */
 };
 
 struct sfx_point {
@@ -20,6 +21,7 @@ struct sfx_point {
     double h;     /* height above ground */
     double noise; /* uniform in -1..1 */
     double lx, ly, lz;
+    double vx, vy; /* in phase space */
 };
 
 struct sfx_constant {

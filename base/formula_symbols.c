@@ -55,6 +55,8 @@ const struct sfx_symbol sfx_symbols[] = {
     {"Lx", .variable = SFX_USES_SIZES, .offset = offsetof(struct sfx_point, lx)},
     {"Ly", .variable = SFX_USES_SIZES, .offset = offsetof(struct sfx_point, ly)},
     {"Lz", .variable = SFX_USES_SIZES, .offset = offsetof(struct sfx_point, lz)},
+    {"vx", .variable = SFX_USES_VELOCITY, .offset = offsetof(struct sfx_point, vx)},
+    {"vy", .variable = SFX_USES_VELOCITY, .offset = offsetof(struct sfx_point, vy)},
     {"pi", .value = M_PI},
     {"sin", .unary = sin},
     {"cos", .unary = cos},
