@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "graphs/kinetic/keys.h"
 #include "graphs/kinetic/parts.h"
+#include "graphs/vlasov/vlasov.h"
 
 static double number_or(const struct sfx_settings *settings, const char *path, double fallback)
 {
@@ -105,10 +106,10 @@ void sfx_kinetic_set_speed(struct sfx_kinetic *kinetic)
 int sfx_kinetic_configure(struct sfx_settings *settings, struct sfx_clock end,
                           struct sfx_solver **made)
 {
+    if (sfx_choice(settings, "physics.model") == SFX_CHOSE_VLASOV)
+        return sfx_vlasov_solver.configure(settings, end, made);
     struct sfx_kinetic *kinetic = sfx_alloc(1, sizeof *kinetic);
     struct sfx_solver *solver = *made = &kinetic->solver;
-    if (sfx_choice(settings, "physics.model") == SFX_CHOSE_VLASOV)
-        return sfx_refuse(settings, "physics.model", "vlasov is not available yet");
     int model = sfx_choice(settings, "physics.model");
     bool is_viscous = model == SFX_CHOSE_NAVIER_STOKES || model == SFX_CHOSE_MHD;
     SFX_TRY(sfx_streaming_configure(&kinetic->streaming, solver, settings, end,
