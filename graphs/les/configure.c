@@ -106,6 +106,7 @@ int sfx_les_configure(struct sfx_settings *settings, struct sfx_clock end,
     SFX_TRY(read_physics(les));
     SFX_TRY(sfx_les_read_boundaries(les));
     SFX_TRY(sfx_les_read_time(les));
+    SFX_TRY(sfx_les_additions_configure(les));
     describe(les, end);
     sfx_les_describe_results(les);
     if (les->average.enabled && les->average.from > end.time)
@@ -192,6 +193,7 @@ void sfx_les_decompose(struct sfx_solver *solver, const struct sfx_layout *layou
     solver->bytes = shape_arrays(les);
     les->domain.scratch_bytes = scratch_bytes(les);
     solver->bytes += sfx_les_shape_pressure(les);
+    solver->bytes += sfx_les_additions_decompose(les);
     solver->bytes += sfx_les_shape_observer(les);
     int workers = layout->cuda_workers > 0 ? layout->cuda_workers : layout->cpu_workers;
     solver->bytes += (double)les->domain.scratch_bytes * workers;

@@ -1,4 +1,8 @@
+#include "graphs/les/atmosphere_keys.h"
 #include "graphs/les/les.h"
+#include "graphs/les/scalars_keys.h"
+#include "graphs/les/site_keys.h"
+#include "graphs/les/terrain_keys.h"
 
 #define POSITIVE SFX_KEY_ABOVE_MIN
 #define FREE SFX_KEY_RESTART_FREE
@@ -22,20 +26,12 @@ const struct sfx_key sfx_les_keys[] = {
     {"tolerance", SFX_KEY_NUMBER, .fallback = "1.0e-4", .min = 1e-14, .max = 0.1, .flags = FREE,
      .help = "Of the pressure solve, relative to its right-hand side."},
 
-    {"mesh.cells", SFX_KEY_INTEGER, .length = 3, .min = 1, .max = 1 << 16,
-     .flags = SFX_KEY_REQUIRED | SFX_KEY_GROWS, .help = "Along x, y and z."},
-    {"mesh.size", SFX_KEY_NUMBER, .length = 3, .min_length = 2,
-     .flags = SFX_KEY_REQUIRED | POSITIVE | SFX_KEY_GROWS, .unit = "m",
-     .help = "Along x, y and, unless `mesh.top` says it, z."},
-    {"mesh.top", SFX_KEY_NUMBER, .flags = POSITIVE, .unit = "m",
-     .help = "Above the lowest ground."},
-    {"mesh.terrain.height", SFX_KEY_FIELD, .flags = SFX_KEY_SHORTHAND,
-     .variables = SFX_USES_X | SFX_USES_Y | SFX_USES_SIZES | SFX_USES_NOISE, .unit = "m",
-     .help = "Of the ground; by default 0."},
-    {"mesh.first_cell", SFX_KEY_NUMBER, .flags = POSITIVE, .unit = "m",
-     .help = "The thickness of the first level over the lowest ground; by default all are equal."},
-    {"mesh.stretch", SFX_KEY_CHOICE, .fallback = "ground", .choices = "ground|both",
-     .help = "Whether levels grow from the ground upwards, or from both ends to the middle."},
+    /* clang-format off */
+    SFX_LES_TERRAIN_KEYS
+    SFX_LES_ATMOSPHERE_KEYS
+    SFX_LES_SCALARS_KEYS
+    SFX_LES_SITE_KEYS
+    /* clang-format on */
 
     {"physics.viscosity", SFX_KEY_NUMBER, .fallback = "1.5e-5", .min = 0, .max = 1e30,
      .unit = "m²/s", .help = "Molecular and kinematic."},

@@ -99,6 +99,7 @@ static int submit_steps(struct sfx_solver *solver, struct sfx_clock *now, struct
 
     submit_closure(les, les->halos[SFX_LES_EDDY]);
     sfx_reduction_submit(&les->rate);
+    SFX_TRY(sfx_les_additions_submit(les, *now));
     submit_predict(les);
     int status = sfx_les_submit_pressure(les, *now);
     submit_correct(les);
@@ -168,6 +169,7 @@ static int allocate(struct sfx_solver *solver)
     sfx_les_pressure_create(les);
     name_state(les);
     sfx_les_observer_create(les);
+    SFX_TRY(sfx_les_additions_allocate(les));
     SFX_TRY(sfx_les_create_base(les));
     SFX_TRY(sfx_les_fill_walls(les, 0, 0));
     return sfx_les_fill_sources(les, 0);
@@ -175,7 +177,8 @@ static int allocate(struct sfx_solver *solver)
 
 static int initialise(struct sfx_solver *solver)
 {
-    return sfx_les_fill_initial((struct sfx_les *)solver);
+    SFX_TRY(sfx_les_fill_initial((struct sfx_les *)solver));
+    return sfx_les_additions_initialise((struct sfx_les *)solver);
 }
 
 /* The initial fields are projected like a prediction; a checkpoint brings its pressure along. */
@@ -190,12 +193,14 @@ static int start(struct sfx_solver *solver, struct sfx_clock now, const double *
         SFX_TRY(sfx_les_submit_pressure(les, now));
     submit_correct(les);
     SFX_TRY(sfx_les_first_rate(les, present_rate(les), now));
-    return sfx_les_observer_start(les, now);
+    SFX_TRY(sfx_les_observer_start(les, now));
+    return sfx_les_additions_start(les, now, totals != NULL);
 }
 
 static void destroy(struct sfx_solver *solver)
 {
     struct sfx_les *les = (struct sfx_les *)solver;
+    sfx_les_additions_destroy(les);
     sfx_les_observer_destroy(les);
     sfx_les_pressure_destroy(les);
     for (int role = 0; role < SFX_LES_ARRAYS; role++) {

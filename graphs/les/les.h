@@ -3,6 +3,7 @@
 #define SFX_GRAPHS_LES_LES_H
 
 #include "codelets/les/task.h"
+#include "graphs/les/additions.h"
 #include "graphs/les/domain.h"
 #include "graphs/runtime/halo.h"
 #include "graphs/solver.h"
@@ -72,6 +73,7 @@ struct sfx_les {
     struct sfx_reduction rate;
     struct sfx_les_pressure *pressure;
     struct sfx_les_observer *observer;
+    void *additions[SFX_LES_ADDITIONS]; /* NULL for those that are absent */
 };
 
 /* submit.c: a task on each tile. */

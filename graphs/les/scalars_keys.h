@@ -1,0 +1,7 @@
+/* Rows for the table in graphs/les/keys.c, each followed by a comma. */
+#ifndef SFX_GRAPHS_LES_SCALARS_KEYS_H
+#define SFX_GRAPHS_LES_SCALARS_KEYS_H
+
+#define SFX_LES_SCALARS_KEYS
+
+#endif
