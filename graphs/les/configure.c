@@ -147,7 +147,8 @@ static double shape_arrays(struct sfx_les *les)
     const struct sfx_les_domain *domain = &les->domain;
     int levels = domain->terrain.cells[2];
     int fields = les->physics.fields;
-    bool sourced = les->sources[0] || les->sources[1] || les->sources[2] || les->sources[3];
+    bool sourced = les->sourced_by_additions || les->sources[0] || les->sources[1] ||
+                   les->sources[2] || les->sources[3];
     const int planes[SFX_LES_ARRAYS] = {
         [SFX_LES_STATE] = fields * levels,
         [SFX_LES_PREDICTED] = (fields > SFX_LES_THETA ? SFX_LES_BUOYANCY + 1 : fields) * levels,

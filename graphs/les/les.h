@@ -53,6 +53,10 @@ struct sfx_les {
     struct sfx_les_wall walls[SFX_LES_SIDES];
     const struct sfx_formula *initial[4], *sources[4];
     bool walls_vary, sources_vary; /* in time */
+    /* Set by an addition's `configure`: SFX_LES_SOURCE then exists, and the addition overwrites it
+     * in each step. It raises `drive` in its `allocate` to bound every step, or later and then
+     * calls sfx_les_heed_drive to bound the next one. */
+    bool sourced_by_additions;
 
     int order; /* of Adams-Bashforth */
     double cfl;
