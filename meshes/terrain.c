@@ -74,6 +74,8 @@ void sfx_terrain_set_ground(struct sfx_terrain *terrain, double *heights)
 
 void sfx_terrain_release(struct sfx_terrain *terrain)
 {
+    free(terrain->map.crs_wkt);
+    free(terrain->roughness);
     free(terrain->faces);
     free(terrain->heights);
 }

@@ -2,7 +2,33 @@
 #ifndef SFX_MESHES_TERRAIN_H
 #define SFX_MESHES_TERRAIN_H
 
+#include <math.h>
 #include <stdbool.h>
+
+/* Where the domain lies on a map whose unit is the metre. All zero for ground from a formula. */
+struct sfx_georeference {
+    double origin[2]; /* east and north of the corner x = y = 0 */
+    double angle;     /* in radians, anticlockwise from map east to x */
+    char *crs_wkt;    /* NULL if unknown */
+};
+
+static inline void sfx_map_from_domain(const struct sfx_georeference *map, const double xy[2],
+                                       double east_north[2])
+{
+    double x = xy[0];
+    double y = xy[1];
+    east_north[0] = map->origin[0] + x * cos(map->angle) - y * sin(map->angle);
+    east_north[1] = map->origin[1] + x * sin(map->angle) + y * cos(map->angle);
+}
+
+static inline void sfx_domain_from_map(const struct sfx_georeference *map,
+                                       const double east_north[2], double xy[2])
+{
+    double east = east_north[0] - map->origin[0];
+    double north = east_north[1] - map->origin[1];
+    xy[0] = east * cos(map->angle) + north * sin(map->angle);
+    xy[1] = north * cos(map->angle) - east * sin(map->angle);
+}
 
 struct sfx_terrain {
     int cells[3];
@@ -13,6 +39,8 @@ struct sfx_terrain {
     double *heights;
     double lowest;            /* the true height of the lowest ground */
     double highest, steepest; /* above the lowest; the largest slope */
+    struct sfx_georeference map;
+    double *roughness; /* z0 of each column, row after row; NULL without a roughness map */
 };
 
 /* Sets the levels: even if `first` is 0, else growing geometrically from that thickness, or with
