@@ -94,6 +94,9 @@ struct sfx_les_task {
 };
 
 void sfx_les_submit(struct sfx_les *les, const struct sfx_les_task *task);
+/* For a codelet whose arguments extend these. Adds the task's handles to `buffers`. */
+struct sfx_les_arguments sfx_les_arguments_of(struct sfx_les *les, const struct sfx_les_task *task,
+                                              int tile, struct sfx_buffers *buffers);
 
 /* les.c. Brings the ghosts of the state, the surface and the eddy viscosity up to date with the
  * present state, for an observer. The eddy viscosity's own ghosts are left stale. */

@@ -25,9 +25,9 @@ static starpu_data_handle_t handle_of(struct sfx_les *les, const struct sfx_les_
     }
 }
 
-static void submit_tile(struct sfx_les *les, const struct sfx_les_task *task, int tile)
+struct sfx_les_arguments sfx_les_arguments_of(struct sfx_les *les, const struct sfx_les_task *task,
+                                              int tile, struct sfx_buffers *buffers)
 {
-    struct sfx_buffers buffers = {0};
     struct sfx_les_arguments arguments = {
         .mesh = sfx_les_mesh_of(&les->domain.terrain, &les->arrays[SFX_LES_STATE], tile),
         .physics = les->physics,
@@ -39,16 +39,23 @@ static void submit_tile(struct sfx_les *les, const struct sfx_les_task *task, in
         bool always = role == SFX_LES_LEVELS || role == SFX_LES_GROUND || role == SFX_LES_BASE;
         enum starpu_data_access_mode mode = always ? STARPU_R : task->modes[role];
         arguments.buffers[role] =
-            sfx_use(&buffers, mode ? handle_of(les, task, role, tile) : NULL, mode);
+            sfx_use(buffers, mode ? handle_of(les, task, role, tile) : NULL, mode);
         if (role < SFX_LES_ARRAYS)
             arguments.planes[role] = array_of(les, role)->shape.planes;
     }
     if (task->fills)
-        sfx_halo_fill(task->fills, tile, &buffers, &arguments.edges);
+        sfx_halo_fill(task->fills, tile, buffers, &arguments.edges);
     if (task->publishes)
-        sfx_halo_publish(task->publishes, tile, &buffers, &arguments.edges);
+        sfx_halo_publish(task->publishes, tile, buffers, &arguments.edges);
     if (task->use_krylov)
-        task->use_krylov(les, tile, &buffers, &arguments);
+        task->use_krylov(les, tile, buffers, &arguments);
+    return arguments;
+}
+
+static void submit_tile(struct sfx_les *les, const struct sfx_les_task *task, int tile)
+{
+    struct sfx_buffers buffers = {0};
+    struct sfx_les_arguments arguments = sfx_les_arguments_of(les, task, tile, &buffers);
     const struct sfx_tile *place = &arguments.mesh.tile;
     sfx_submit(task->codelet, &buffers, &arguments, sizeof arguments,
                1e-9 * task->nanoseconds * place->columns * place->rows * place->planes);
