@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(starflux VERSION 0.1.0 LANGUAGES C)
 
 option(STARFLUX_CUDA "Build the CUDA codelets" OFF)
+option(STARFLUX_GDAL "Read terrain rasters with GDAL, if it is found" ON)
 option(STARFLUX_ISA_VARIANTS "Build CPU codelets for baseline, AVX2 and AVX-512" ON)
 option(STARFLUX_WARNINGS_ARE_ERRORS "Stop at any warning" OFF)
 option(BUILD_TESTING "Build the tests" ON)
@@ -20,10 +21,17 @@ include(cmake/layers.cmake)
 
 # Each layer may use only those before it.
 starflux_layer(base USES PkgConfig::muparser Threads::Threads m)
-starflux_layer(meshes USES starflux_base PkgConfig::images)
+starflux_layer(meshes USES starflux_base PkgConfig::images ${CMAKE_DL_LIBS})
 starflux_layer(codelets USES starflux_base PkgConfig::starpu PkgConfig::fftw klu)
-starflux_layer(graphs USES starflux_codelets starflux_meshes MPI::MPI_C PkgConfig::hwloc)
+starflux_layer(graphs USES starflux_codelets starflux_meshes MPI::MPI_C PkgConfig::hwloc
+                           PkgConfig::pnetcdf)
 starflux_layer(src USES starflux_graphs PkgConfig::files)
+
+if(gdal_library)
+    set_source_files_properties(meshes/gdal.c meshes/raster_place.c meshes/raster_read.c PROPERTIES
+        COMPILE_DEFINITIONS SFX_GDAL_LIBRARY="${gdal_library}"
+        INCLUDE_DIRECTORIES "${gdal_INCLUDE_DIRS}")
+endif()
 
 set(cases_folder ${CMAKE_INSTALL_DATADIR}/starflux/cases)
 cmake_path(RELATIVE_PATH cases_folder BASE_DIRECTORY ${CMAKE_INSTALL_BINDIR}

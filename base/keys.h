@@ -12,6 +12,7 @@ enum sfx_key_type {
     SFX_KEY_CHOICE,
     SFX_KEY_FIELD, /* a formula that may also use position and time */
     SFX_KEY_FILE,  /* a path, relative to the case file, of a file that exists */
+    SFX_KEY_TEXT,
 };
 
 enum sfx_key_flag {

@@ -78,6 +78,11 @@ int sfx_list_length(const struct sfx_settings *settings, const char *path)
     return require_list(settings, path)->count;
 }
 
+const char *sfx_text(const struct sfx_settings *settings, const char *path)
+{
+    return require_single(settings, path, SFX_KEY_TEXT)->text;
+}
+
 const char *sfx_file(const struct sfx_settings *settings, const char *path)
 {
     return require_single(settings, path, SFX_KEY_FILE)->file;
@@ -147,7 +152,7 @@ static struct sfx_formula *constant_field(const struct sfx_settings *settings, c
 void sfx_settings_derive(struct sfx_settings *settings, const char *path, double value)
 {
     const struct sfx_key *key = sfx_key_find(settings->schema.keys, path);
-    if (!key || key->length > 0 || key->type == SFX_KEY_FILE)
+    if (!key || key->length > 0 || key->type == SFX_KEY_FILE || key->type == SFX_KEY_TEXT)
         sfx_fatal("internal error: the key %s cannot take a derived number", path);
     if (sfx_given(settings, path))
         return;

@@ -29,6 +29,7 @@ int sfx_choice(const struct sfx_settings *settings, const char *path);
 /* The items of a list of numbers or integers. */
 const double *sfx_list(const struct sfx_settings *settings, const char *path);
 int sfx_list_length(const struct sfx_settings *settings, const char *path);
+const char *sfx_text(const struct sfx_settings *settings, const char *path);
 /* An absolute path. */
 const char *sfx_file(const struct sfx_settings *settings, const char *path);
 /* NULL where the key has no value. */

@@ -42,6 +42,7 @@ void sfx_setting_free(struct sfx_setting *setting)
         sfx_formula_destroy(setting->formulas[i]);
     free(setting->formulas);
     free(setting->file);
+    free(setting->text);
     free(setting->numbers);
 }
 

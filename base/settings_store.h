@@ -19,7 +19,7 @@ struct sfx_setting {
     double *numbers; /* also holds a flag or the index of a choice */
     struct sfx_formula **formulas;
     int count; /* of either */
-    char *file;
+    char *file, *text;
 };
 
 /* Where the user wrote a key or a section. */

@@ -8,7 +8,18 @@ pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 pkg_check_modules(images REQUIRED IMPORTED_TARGET libpng libtiff-4)
 pkg_check_modules(fftw REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
-pkg_check_modules(files REQUIRED IMPORTED_TARGET yaml-0.1 jansson>=2.13 pnetcdf)
+pkg_check_modules(files REQUIRED IMPORTED_TARGET yaml-0.1 jansson>=2.13)
+pkg_check_modules(pnetcdf REQUIRED IMPORTED_TARGET pnetcdf)
+
+# GDAL is not linked but loaded when a case needs it, by the name that carries its major version.
+if(STARFLUX_GDAL)
+    pkg_check_modules(gdal gdal>=3)
+endif()
+if(STARFLUX_GDAL AND gdal_FOUND)
+    list(GET gdal_LINK_LIBRARIES 0 gdal_library)
+    file(REAL_PATH ${gdal_library} gdal_library)
+    string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" gdal_library ${gdal_library})
+endif()
 
 # SuiteSparse has pkg-config files only from version 7.
 find_path(KLU_INCLUDE_DIR klu.h PATH_SUFFIXES suitesparse REQUIRED)

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/hash.h"
 #include "base/memory.h"
 
 /* The share of the height that lies below a share `f` of the levels; more stretched as `a` grows.
@@ -31,6 +32,8 @@ void sfx_terrain_set_levels(struct sfx_terrain *terrain, double first, bool both
 
 static int image_of(int index, int count, bool periodic)
 {
+    if (index >= 0 && index < count)
+        return index;
     int period = periodic ? count : 2 * count;
     index = (index % period + period) % period;
     return index < count ? index : period - 1 - index;
@@ -45,9 +48,25 @@ double sfx_terrain_height(const struct sfx_terrain *terrain, int i, int j)
     return terrain->heights[(size_t)j * terrain->cells[0] + i];
 }
 
+double sfx_terrain_steepest(const struct sfx_terrain *terrain)
+{
+    double steepest = 0;
+    for (int j = 0; j < terrain->cells[1]; j++) {
+        for (int i = 0; i < terrain->cells[0]; i++) {
+            double here = sfx_terrain_height(terrain, i, j);
+            double along_x =
+                (sfx_terrain_height(terrain, i + 1, j) - here) / sfx_terrain_spacing(terrain, 0);
+            double along_y =
+                (sfx_terrain_height(terrain, i, j + 1) - here) / sfx_terrain_spacing(terrain, 1);
+            steepest = fmax(steepest, hypot(along_x, along_y));
+        }
+    }
+    return steepest;
+}
+
 void sfx_terrain_set_ground(struct sfx_terrain *terrain, double *heights)
 {
-    size_t count = (size_t)terrain->cells[0] * terrain->cells[1];
+    size_t count = sfx_terrain_columns(terrain);
     terrain->heights = heights;
     terrain->lowest = INFINITY;
     for (size_t column = 0; column < count; column++)
@@ -56,24 +75,31 @@ void sfx_terrain_set_ground(struct sfx_terrain *terrain, double *heights)
         heights[column] -= terrain->lowest;
         terrain->highest = fmax(terrain->highest, heights[column]);
     }
-    for (int j = 0; j < terrain->cells[1]; j++) {
-        for (int i = 0; i < terrain->cells[0]; i++) {
-            double here = sfx_terrain_height(terrain, i, j);
-            double along_x =
-                (sfx_terrain_height(terrain, i + 1, j) - here) / sfx_terrain_spacing(terrain, 0);
-            double along_y =
-                (sfx_terrain_height(terrain, i, j + 1) - here) / sfx_terrain_spacing(terrain, 1);
-            terrain->steepest = fmax(terrain->steepest, hypot(along_x, along_y));
-        }
-    }
+    terrain->steepest = sfx_terrain_steepest(terrain);
     if (terrain->highest == 0) {
         free(terrain->heights);
         terrain->heights = NULL;
     }
 }
 
+static uint64_t hash_numbers(uint64_t key, const double *numbers, size_t count)
+{
+    return numbers ? sfx_hash_words(key, 0, numbers, count * sizeof *numbers / sizeof(uint32_t))
+                   : 0;
+}
+
+uint64_t sfx_terrain_hash(const struct sfx_terrain *terrain)
+{
+    const double place[] = {terrain->size[0],       terrain->size[1],       terrain->lowest,
+                            terrain->map.origin[0], terrain->map.origin[1], terrain->map.angle};
+    return hash_numbers(1, place, SFX_COUNT(place)) +
+           hash_numbers(2, terrain->heights, sfx_terrain_columns(terrain)) +
+           hash_numbers(3, terrain->roughness, sfx_terrain_columns(terrain));
+}
+
 void sfx_terrain_release(struct sfx_terrain *terrain)
 {
+    free(terrain->history);
     free(terrain->map.crs_wkt);
     free(terrain->roughness);
     free(terrain->faces);

@@ -4,6 +4,8 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 /* Where the domain lies on a map whose unit is the metre. All zero for ground from a formula. */
 struct sfx_georeference {
@@ -40,7 +42,9 @@ struct sfx_terrain {
     double lowest;            /* the true height of the lowest ground */
     double highest, steepest; /* above the lowest; the largest slope */
     struct sfx_georeference map;
-    double *roughness; /* z0 of each column, row after row; NULL without a roughness map */
+    double *roughness;   /* z0 of each column, row after row; NULL without a roughness map */
+    char *history;       /* for the user: its file and what was done to it; NULL without a file */
+    const char *warning; /* or NULL */
 };
 
 /* Sets the levels: even if `first` is 0, else growing geometrically from that thickness, or with
@@ -51,6 +55,11 @@ void sfx_terrain_set_levels(struct sfx_terrain *terrain, double first, bool both
 /* Takes over true heights, one per column, and finds the lowest, highest and steepest ground. */
 void sfx_terrain_set_ground(struct sfx_terrain *terrain, double *heights);
 
+double sfx_terrain_steepest(const struct sfx_terrain *terrain);
+
+/* Of the ground, its roughness and its place on the map. */
+uint64_t sfx_terrain_hash(const struct sfx_terrain *terrain);
+
 void sfx_terrain_release(struct sfx_terrain *terrain);
 
 /* Above the lowest ground. A column beyond an edge is its periodic or its mirror image. */
@@ -60,6 +69,11 @@ double sfx_terrain_height(const struct sfx_terrain *terrain, int i, int j);
 static inline double sfx_terrain_z(const struct sfx_terrain *terrain, double h, double s)
 {
     return h + (1 - h / terrain->size[2]) * s;
+}
+
+static inline size_t sfx_terrain_columns(const struct sfx_terrain *terrain)
+{
+    return (size_t)terrain->cells[0] * terrain->cells[1];
 }
 
 static inline double sfx_terrain_centre(const struct sfx_terrain *terrain, int k)

@@ -4,10 +4,13 @@
 
 #include "base/memory.h"
 #include "graphs/les/parts.h"
+#include "graphs/les/terrain_file.h"
 
 enum {
     GROUND_NOISE = 64
 };
+
+static const char height_key[] = "mesh.terrain.height";
 
 /* Beyond this, the explicit cross terms and the pressure solve are no longer to be trusted. */
 static const double steepest_allowed = 3;
@@ -34,9 +37,8 @@ static int read_levels(struct sfx_les *les)
     return SFX_OK;
 }
 
-static int read_ground(struct sfx_les *les)
+static int sample_ground(struct sfx_les *les, const char *key)
 {
-    const char *key = "mesh.terrain.height";
     struct sfx_terrain *terrain = &les->domain.terrain;
     if (!sfx_has(les->settings, key))
         return SFX_OK;
@@ -51,25 +53,50 @@ static int read_ground(struct sfx_les *les)
     }
     sfx_les_sampler_close(&sampler);
     sfx_terrain_set_ground(terrain, heights);
-    SFX_TRY(status);
+    return status;
+}
+
+static int check_ground(const struct sfx_les *les, const char *key, const char *remedy)
+{
+    const struct sfx_terrain *terrain = &les->domain.terrain;
     if (terrain->highest >= terrain->size[2])
         return sfx_refuse(les->settings, key,
                           "the grid folds: the ground rises %g above its lowest point, and the top "
                           "is at %g; raise mesh.top",
                           terrain->highest, terrain->size[2]);
     if (terrain->steepest > steepest_allowed)
-        return sfx_refuse(les->settings, key,
-                          "the steepest slope is %.3g and the limit %g; smooth the ground, and "
-                          "make it meet itself across periodic sides",
-                          terrain->steepest, steepest_allowed);
+        return sfx_refuse(les->settings, key, "the steepest slope is %.3g and the limit %g; %s",
+                          terrain->steepest, steepest_allowed, remedy);
     return SFX_OK;
+}
+
+static int read_ground(struct sfx_les *les)
+{
+    struct sfx_terrain *terrain = &les->domain.terrain;
+    SFX_TRY(sfx_les_read_terrain_file(les->settings, terrain));
+    if (!sfx_has(les->settings, SFX_LES_TERRAIN_FILE)) {
+        SFX_TRY(sample_ground(les, height_key));
+        return check_ground(les, height_key,
+                            "smooth the ground, and make it meet itself across periodic sides");
+    }
+    if (terrain->roughness)
+        return sfx_refuse(
+            les->settings, "mesh.terrain.roughness",
+            "the surface layer cannot use a roughness map yet; give one z0 in boundaries.zmin");
+    les->solver.mesh_hash = sfx_terrain_hash(terrain);
+    return check_ground(les, SFX_LES_TERRAIN_FILE,
+                        "set mesh.terrain.max_slope or mesh.terrain.smooth, or "
+                        "mesh.terrain.missing if a value marks gaps");
 }
 
 int sfx_les_read_mesh(struct sfx_les *les)
 {
     const struct sfx_settings *settings = les->settings;
     struct sfx_terrain *terrain = &les->domain.terrain;
-    int sizes = sfx_list_length(settings, "mesh.size");
+    int sizes = sfx_has(settings, "mesh.size") ? sfx_list_length(settings, "mesh.size") : 0;
+    if (sizes == 0 && !sfx_has(settings, SFX_LES_TERRAIN_FILE))
+        return sfx_refuse(settings, "mesh.size",
+                          "is missing; give the sizes along x, y and z, or mesh.terrain.file");
     for (int axis = 0; axis < 3; axis++) {
         terrain->cells[axis] = (int)sfx_list(settings, "mesh.cells")[axis];
         terrain->size[axis] = axis < sizes ? sfx_list(settings, "mesh.size")[axis] : 0;
@@ -80,6 +107,8 @@ int sfx_les_read_mesh(struct sfx_les *les)
                               "%g differs from the %g of mesh.size; give only one of them",
                               sfx_number(settings, "mesh.top"), terrain->size[2]);
         terrain->size[2] = sfx_number(settings, "mesh.top");
+    } else if (sizes == 0) {
+        return sfx_refuse(settings, "mesh.top", "is missing; give it in m above the lowest ground");
     } else if (sizes < 3) {
         return sfx_refuse(settings, "mesh.size", "needs a third size, or mesh.top");
     }

@@ -60,7 +60,8 @@ static void end_map(struct writer *writer)
 static void emit_item(struct writer *writer, const struct sfx_setting *setting, int item)
 {
     char *text = sfx_value_text(setting, item);
-    bool quoted = setting->file || (setting->formulas && text[strspn(text, "0123456789.-")]);
+    bool quoted =
+        setting->file || setting->text || (setting->formulas && text[strspn(text, "0123456789.-")]);
     emit_scalar(writer, text, quoted ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE);
     free(text);
 }

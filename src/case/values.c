@@ -80,6 +80,8 @@ char *sfx_key_expectation(const struct sfx_key *key)
         return count_expectation(key, "formula");
     if (key->type == SFX_KEY_FILE)
         return sfx_format("a file");
+    if (key->type == SFX_KEY_TEXT)
+        return sfx_format("text");
     if (key->type != SFX_KEY_CHOICE)
         return numeric_expectation(key);
     struct sfx_names choices = sfx_names_split(key->choices);
@@ -209,6 +211,10 @@ static int read_setting(const struct reading *reading, const struct sfx_node *no
         return refuse(reading, node, "is not accepted");
     if (key->type == SFX_KEY_FILE)
         return read_file(reading, node, &setting->file);
+    if (key->type == SFX_KEY_TEXT) {
+        setting->text = sfx_format("%s", node->text);
+        return *node->text ? SFX_OK : refuse(reading, node, "is not accepted");
+    }
 
     if (key->type == SFX_KEY_FIELD)
         setting->formulas = sfx_alloc((size_t)key->length, sizeof(struct sfx_formula *));
@@ -253,6 +259,8 @@ char *sfx_value_text(const struct sfx_setting *setting, int item)
     const struct sfx_key *key = setting->key;
     if (key->type == SFX_KEY_FILE)
         return sfx_format("%s", setting->file);
+    if (key->type == SFX_KEY_TEXT)
+        return sfx_format("%s", setting->text);
     if (key->type == SFX_KEY_FIELD)
         return sfx_format("%s", sfx_formula_text(setting->formulas[item]));
     if (key->type == SFX_KEY_FLAG)

@@ -25,6 +25,7 @@ static const char usage[] =
     "  starflux info                   cores, GPUs, ranks and build features\n"
     "\n"
     "  -o, --output DIR      the results folder; by default a new one under results/\n"
+    "                        for check, a folder or FILE.nc for the prepared terrain\n"
     "  --set KEY=VALUE       override a key of the case, as in --set time.steps=100\n"
     "  --restart             go on from the checkpoint in DIR\n"
     "  --overwrite           replace the results in DIR, or the graph's FILE\n"

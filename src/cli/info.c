@@ -4,6 +4,7 @@
 #include "codelets/isa.h"
 #include "graphs/runtime/ranks.h"
 #include "graphs/solver.h"
+#include "meshes/raster.h"
 #include "src/cli/commands.h"
 #include "src/run/print.h"
 
@@ -22,6 +23,8 @@ static void print_build(void)
 #else
     sfx_say("CUDA       not in this build\n");
 #endif
+    const char *gdal = sfx_raster_gdal_version();
+    sfx_say("GDAL       %s\n", gdal ? gdal : "not in this build");
     sfx_say("solvers   ");
     for (int i = 0; i < sfx_solver_type_count; i++)
         sfx_say(" %s", sfx_solver_types[i]->schema.solver);

@@ -9,6 +9,7 @@
 #include "src/run/errors.h"
 #include "src/run/loop.h"
 #include "src/run/print.h"
+#include "src/run/surface.h"
 
 static int restore(struct sfx_run *run)
 {
@@ -88,6 +89,7 @@ static int record_start(struct sfx_run *run)
 
 static int produce(struct sfx_run *run)
 {
+    SFX_TRY(sfx_surface_save(run->plan.solver, run->folder.path));
     if (run->now.step == 0)
         SFX_TRY(sfx_run_phase(run, "first output", record_start));
     SFX_TRY(sfx_loop(run));
@@ -153,6 +155,7 @@ int sfx_run(const struct sfx_options *options)
         status = sfx_trace_prepare(options, &run.trace);
     if (status == SFX_OK) {
         sfx_plan_print(&run.plan);
+        sfx_surface_print(run.plan.solver);
         status = sfx_runtime_start(&run.plan.layout);
     }
     bool started = status == SFX_OK;
@@ -180,8 +183,10 @@ int sfx_check(const struct sfx_options *options)
     const double most_bytes = 512 << 20;
     struct sfx_plan plan = {0};
     int status = sfx_plan_make(options, &plan);
-    if (status == SFX_OK)
+    if (status == SFX_OK) {
         sfx_plan_print(&plan);
+        sfx_surface_print(plan.solver);
+    }
     bool started =
         status == SFX_OK && plan.solver->unknowns <= most_evaluated && plan.bytes <= most_bytes;
     if (started) {
@@ -194,6 +199,8 @@ int sfx_check(const struct sfx_options *options)
         status = sfx_plan_allocate(&plan, true);
     if (started && status == SFX_OK)
         status = sfx_agree(plan.solver->type->start(plan.solver, (struct sfx_clock){0}, NULL));
+    if (status == SFX_OK)
+        status = sfx_surface_export(plan.solver, options);
     if (status == SFX_OK)
         sfx_say("valid      %s%s\n", options->operand,
                 started ? "" : " (too large to try its formulas at every point)");
