@@ -85,9 +85,10 @@ SFX_INLINE void sfx_store_buoyancy(const struct sfx_les_view *v, bool terrain, r
 }
 
 /* Eddies end at a side wall. */
-static inline struct sfx_mirror sfx_eddy_mirror(void)
+static inline struct sfx_mirror sfx_eddy_mirror(const struct sfx_les_arguments *a)
 {
-    const struct sfx_mirror mirror = {{{true}, {true}, {true}, {true}}, NULL};
+    const bool *open = a->physics.open;
+    const struct sfx_mirror mirror = {{{!open[0]}, {!open[1]}, {!open[2]}, {!open[3]}}, NULL};
     return mirror;
 }
 

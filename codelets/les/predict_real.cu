@@ -103,7 +103,7 @@ SFX_CUDA_STAGE(sfx_les_predict)
 {
     auto *a = (const sfx_les_arguments *)arguments;
     const sfx_les_view v = sfx_les_view_of(a, buffers);
-    const sfx_mirror mirror = sfx_eddy_mirror();
+    const sfx_mirror mirror = sfx_eddy_mirror(a);
     if (a->physics.subgrid)
         sfx_les_fill(sfx_fill_ghosts_cuda, a, buffers, SFX_LES_EDDY, &mirror);
     /* A small tile has too few columns for large patches to reach every multiprocessor. */

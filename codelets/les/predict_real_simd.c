@@ -181,7 +181,7 @@ SFX_CPU_STAGE(sfx_les_predict)
 {
     const struct sfx_les_arguments *a = arguments;
     const struct sfx_les_view v = sfx_les_view_of(a, buffers);
-    const struct sfx_mirror mirror = sfx_eddy_mirror();
+    const struct sfx_mirror mirror = sfx_eddy_mirror(a);
     if (a->physics.subgrid)
         sfx_les_fill(sfx_fill_ghosts_cpu, a, buffers, SFX_LES_EDDY, &mirror);
     for (int j = 0; j < v.g.rows; j++) {

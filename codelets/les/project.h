@@ -13,10 +13,12 @@
 #include "codelets/les/poisson.h"
 #include "codelets/les/view.h"
 
-/* No flux crosses a side wall. */
-static inline struct sfx_mirror sfx_predicted_mirror(void)
+/* No flux crosses a side wall, and the offsets give that through an open side. */
+static inline struct sfx_mirror sfx_predicted_mirror(const struct sfx_les_arguments *a,
+                                                     void *buffers[])
 {
-    const struct sfx_mirror mirror = {{{true}, {true}, {false, true}, {false, true}}, NULL};
+    const struct sfx_mirror mirror = {{{true}, {true}, {false, true}, {false, true}},
+                                      sfx_les_buffer(a, buffers, SFX_LES_OPEN_OFFSETS)};
     return mirror;
 }
 

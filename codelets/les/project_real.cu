@@ -3,7 +3,7 @@
 
 static void fill_predicted(const sfx_les_arguments *a, void *buffers[])
 {
-    const sfx_mirror mirror = sfx_predicted_mirror();
+    const sfx_mirror mirror = sfx_predicted_mirror(a, buffers);
     sfx_les_fill(sfx_fill_ghosts_cuda, a, buffers, SFX_LES_PREDICTED, &mirror);
 }
 

@@ -27,7 +27,7 @@ SFX_INLINE void let_out(const struct sfx_les_view *v, struct outlet outlet)
 
 static void fill_predicted(const struct sfx_les_arguments *a, void *buffers[])
 {
-    const struct sfx_mirror mirror = sfx_predicted_mirror();
+    const struct sfx_mirror mirror = sfx_predicted_mirror(a, buffers);
     sfx_les_fill(sfx_fill_ghosts_cpu, a, buffers, SFX_LES_PREDICTED, &mirror);
 }
 

@@ -36,6 +36,7 @@ enum sfx_les_role {
     SFX_LES_LEVELS = SFX_LES_ARRAYS,
     SFX_LES_BASE,         /* SFX_LES_BASE_POINTS values against z, for each field of the state */
     SFX_LES_WALL_OFFSETS, /* of the state's mirror; absent without side walls */
+    SFX_LES_OPEN_OFFSETS, /* of the prediction's mirror; absent without open sides */
     SFX_LES_SCRATCH,
     SFX_LES_TOTALS, /* a reduction's part, or its total */
     SFX_LES_ROLES
@@ -50,7 +51,9 @@ enum sfx_les_boundary {
     SFX_LES_PERIODIC,
     SFX_LES_WALL,
     SFX_LES_SLIP,
-    SFX_LES_ROUGH
+    SFX_LES_ROUGH,
+    SFX_LES_INFLOW,
+    SFX_LES_OUTFLOW
 };
 
 /* What a boundary's value for theta means. */
@@ -97,6 +100,7 @@ struct sfx_les_physics {
     int sponge_level; /* the lowest that the sponge reaches anywhere */
     struct sfx_les_surface surfaces[2];
     struct sfx_mirror mirror; /* of the state */
+    bool open[SFX_SIDES];     /* inflows and outflows */
 };
 
 struct sfx_les_step {

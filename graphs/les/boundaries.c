@@ -1,6 +1,7 @@
 /* The boundary conditions, from the case. */
 #include <math.h>
 
+#include "graphs/les/open.h"
 #include "graphs/les/parts.h"
 #include "graphs/sides.h"
 
@@ -29,6 +30,9 @@ int sfx_les_read_boundary_types(struct sfx_les *les)
         if (side < SFX_SIDES && *type == SFX_LES_ROUGH)
             return sfx_refuse(settings, key.text,
                               "%s cannot be rough, only zmin and zmax; use wall or slip",
+                              sfx_side_names[side]);
+        if (side >= SFX_SIDES && sfx_les_is_open(*type))
+            return sfx_refuse(settings, key.text, "%s cannot be open, only the four sides",
                               sfx_side_names[side]);
         periodic |= (unsigned)(*type == SFX_LES_PERIODIC) << side;
     }
@@ -135,25 +139,61 @@ static int read_roughness(struct sfx_les *les, int side, const char *name, doubl
     return SFX_OK;
 }
 
+static int refuse_any(const struct sfx_les *les, int side, const char *keys, const char *reason)
+{
+    struct sfx_names names = sfx_names_split(keys);
+    int status = SFX_OK;
+    for (int i = 0; i < names.count && status == SFX_OK; i++) {
+        struct sfx_path key = key_of(les, side, names.items[i]);
+        if (sfx_has(les->settings, key.text))
+            status = sfx_refuse(les->settings, key.text, "%s", reason);
+    }
+    sfx_names_free(&names);
+    return status;
+}
+
+/* Those of an inflow are read with the open sides. */
+static int read_values(struct sfx_les *les, int side)
+{
+    enum sfx_les_boundary type = les->walls[side].type;
+    if (type == SFX_LES_INFLOW)
+        return refuse_any(les, side, "heat_flux|theta_gradient", "an inflow takes `theta` instead");
+    SFX_TRY(refuse_any(les, side, "table|turbulence|eddy_size", "only an inflow takes this"));
+    if (type == SFX_LES_OUTFLOW)
+        return refuse_any(les, side, "u|v|w|theta|heat_flux|theta_gradient",
+                          "an outflow takes no values");
+    SFX_TRY(read_velocity(les, side));
+    return read_heating(les, side);
+}
+
+/* Whether a side fixes the value of a field, and not its gradient. */
+static bool holds_value(const struct sfx_les_wall *wall, int side, int field)
+{
+    if (sfx_les_is_open(wall->type))
+        return wall->type == SFX_LES_INFLOW;
+    if (field == SFX_LES_THETA)
+        return wall->heating == SFX_LES_WALL_THETA;
+    return wall->type == SFX_LES_WALL || field == side / 2;
+}
+
 int sfx_les_read_boundaries(struct sfx_les *les)
 {
     for (int side = 0; side < SFX_LES_SIDES; side++) {
         const struct sfx_les_wall *wall = &les->walls[side];
-        SFX_TRY(read_velocity(les, side));
-        SFX_TRY(read_heating(les, side));
+        SFX_TRY(read_values(les, side));
         struct sfx_les_surface surface = {wall->type, wall->heating};
         SFX_TRY(read_roughness(les, side, "z0", &surface.z0));
         surface.z0_heat = surface.z0;
         SFX_TRY(read_roughness(les, side, "z0_heat", &surface.z0_heat));
         if (side >= SFX_SIDES)
             les->physics.surfaces[side - SFX_SIDES] = surface;
+        else
+            les->physics.open[side] = sfx_les_is_open(wall->type);
         for (int field = 0; field < 4; field++) {
             les->walls_vary |=
                 wall->values[field] && sfx_formula_uses(wall->values[field]) & SFX_USES_T;
             if (side < SFX_SIDES)
-                les->physics.mirror.odd[side][field] =
-                    field == SFX_LES_THETA ? wall->heating == SFX_LES_WALL_THETA
-                                           : wall->type == SFX_LES_WALL || field == side / 2;
+                les->physics.mirror.odd[side][field] = holds_value(wall, side, field);
         }
     }
     return SFX_OK;

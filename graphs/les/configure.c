@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "graphs/les/observe.h"
+#include "graphs/les/open.h"
 #include "graphs/les/parts.h"
 #include "graphs/runtime/ranks.h"
 
@@ -51,7 +52,8 @@ static int read_physics(struct sfx_les *les)
     const struct sfx_settings *settings = les->settings;
     read_formulas(les);
     bool thermal = les->initial[SFX_LES_THETA] || les->sources[SFX_LES_THETA] ||
-                   sfx_les_boundaries_heat(les) || sfx_has(settings, "exact.theta");
+                   sfx_les_boundaries_heat(les) || sfx_les_open_heats(les) ||
+                   sfx_has(settings, "exact.theta");
     double viscosity = sfx_number(settings, "physics.viscosity");
     double reference = sfx_number(settings, "physics.reference_theta");
     les->physics = (struct sfx_les_physics){
@@ -103,6 +105,7 @@ int sfx_les_configure(struct sfx_settings *settings, struct sfx_clock end,
     les->duration = end.time;
     SFX_TRY(sfx_les_read_boundary_types(les));
     SFX_TRY(sfx_les_read_mesh(les));
+    SFX_TRY(sfx_les_open_read(les));
     SFX_TRY(read_physics(les));
     SFX_TRY(sfx_les_read_boundaries(les));
     SFX_TRY(sfx_les_read_time(les));
@@ -128,7 +131,7 @@ static void cut_tiles(struct sfx_les *les, const struct sfx_layout *layout)
         tiling->axis[axis] =
             (struct sfx_tiling_axis){.cells = terrain->cells[axis],
                                      .unit = 1,
-                                     .least = 1,
+                                     .least = les->open ? 2 : 1, /* an outflow extrapolates */
                                      .cut_cost = (axis == 0 ? 24 : 1) + message_cost,
                                      .periodic = terrain->periodic[axis]};
     sfx_les_choose_preconditioner(les, tiling);

@@ -59,11 +59,12 @@ const struct sfx_key sfx_les_keys[] = {
     {"physics.sponge.rate", SFX_KEY_NUMBER, .min = 0, .max = 1e30, .unit = "1/s",
      .help = "The rate of that at the top; it grows with the square of the height."},
 
-    {"boundaries.*.type", SFX_KEY_CHOICE, .choices = "periodic|wall|slip|rough",
+    {"boundaries.*.type", SFX_KEY_CHOICE, .choices = "periodic|wall|slip|rough|inflow|outflow",
      .flags = SFX_KEY_SHORTHAND,
      .help =
-         "By default x and y are periodic, and z slips. Only the ground and the top can be rough."},
-    FIELD("boundaries.*.u", "m/s", "Of a wall, along itself."),
+         "By default x and y are periodic, and z slips. Only the ground and the top can be rough, "
+         "and only the sides open."},
+    FIELD("boundaries.*.u", "m/s", "Of a wall, along itself, or the mean of an inflow."),
     FIELD("boundaries.*.v", "m/s", "Likewise."),
     FIELD("boundaries.*.w", "m/s", "Likewise."),
     {"boundaries.*.theta", SFX_KEY_FIELD, .unit = "K",
@@ -72,6 +73,15 @@ const struct sfx_key sfx_les_keys[] = {
      .excludes = "boundaries.*.theta_gradient",
      .help = "Into the fluid, per true area; by default 0."},
     FIELD("boundaries.*.theta_gradient", "K/m", "Along the boundary's axis."),
+    {"boundaries.*.table", SFX_KEY_FILE,
+     .help =
+         "An inflow's profiles as CSV, with the columns `height` and some of `speed`, `u`, `v`, "
+         "`w`, `theta` and `turbulence`."},
+    {"boundaries.*.turbulence", SFX_KEY_FIELD,
+     .help = "An inflow's intensity: the standard deviation over the local mean speed."},
+    {"boundaries.*.eddy_size", SFX_KEY_NUMBER, .min = 1e-9, .max = 1e9, .unit = "m",
+     .help =
+         "Its integral scale; by default a tenth of the side's height or width, if that is less."},
     {"boundaries.*.z0", SFX_KEY_NUMBER, .flags = POSITIVE, .unit = "m",
      .help = "The roughness length."},
     {"boundaries.*.z0_heat", SFX_KEY_NUMBER, .flags = POSITIVE, .unit = "m",

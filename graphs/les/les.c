@@ -5,12 +5,14 @@
 
 #include "base/memory.h"
 #include "graphs/les/observe.h"
+#include "graphs/les/open.h"
 #include "graphs/les/parts.h"
 #include "graphs/runtime/ranks.h"
 
 /* The surface fluxes, the eddy viscosity and the stability rate of the present state. */
 static void submit_closure(struct sfx_les *les, struct sfx_halo *eddy_halo)
 {
+    sfx_les_open_submit_ghosts(les);
     sfx_les_submit(les, &(struct sfx_les_task){&sfx_les_viscosity_codelet,
                                                6,
                                                {[SFX_LES_STATE] = STARPU_RW,
@@ -55,6 +57,7 @@ static void submit_predict(struct sfx_les *les)
 
 static void submit_correct(struct sfx_les *les)
 {
+    struct sfx_halo *state_halo = les->open ? NULL : les->halos[SFX_LES_STATE];
     sfx_halo_submit(les->halos[SFX_LES_PRESSURE]);
     sfx_les_submit(les, &(struct sfx_les_task){&sfx_les_correct_codelet,
                                                7,
@@ -64,7 +67,8 @@ static void submit_correct(struct sfx_les *les)
                                                 [SFX_LES_FLUX] = STARPU_RW,
                                                 [SFX_LES_SCRATCH] = STARPU_SCRATCH},
                                                .fills = les->halos[SFX_LES_PRESSURE],
-                                               .publishes = les->halos[SFX_LES_STATE]});
+                                               .publishes = state_halo});
+    sfx_les_open_submit_correct(les);
 }
 
 static double read_rate(struct sfx_les *les)
@@ -101,6 +105,7 @@ static int submit_steps(struct sfx_solver *solver, struct sfx_clock *now, struct
     sfx_reduction_submit(&les->rate);
     SFX_TRY(sfx_les_additions_submit(les, *now));
     submit_predict(les);
+    SFX_TRY(sfx_les_open_submit_faces(les, next.time, les->step.dt));
     int status = sfx_les_submit_pressure(les, *now);
     submit_correct(les);
 
@@ -170,6 +175,7 @@ static int allocate(struct sfx_solver *solver)
     name_state(les);
     sfx_les_observer_create(les);
     SFX_TRY(sfx_les_additions_allocate(les));
+    SFX_TRY(sfx_les_open_allocate(les));
     SFX_TRY(sfx_les_create_base(les));
     SFX_TRY(sfx_les_fill_walls(les, 0, 0));
     return sfx_les_fill_sources(les, 0);
@@ -187,6 +193,9 @@ static int start(struct sfx_solver *solver, struct sfx_clock now, const double *
     struct sfx_les *les = (struct sfx_les *)solver;
     les->step.dt = now.step > 0 ? les->stepper.past[0] : 1;
     sfx_halo_submit(les->halos[SFX_LES_PREDICTED]);
+    struct sfx_les_drive first_drive = les->drive; /* which a restart must not change */
+    SFX_TRY(sfx_les_open_submit_faces(les, now.time, 0));
+    les->drive = first_drive;
     if (totals)
         sfx_les_submit_divergence(les);
     else
@@ -203,6 +212,7 @@ static void destroy(struct sfx_solver *solver)
     sfx_les_additions_destroy(les);
     sfx_les_observer_destroy(les);
     sfx_les_pressure_destroy(les);
+    sfx_les_open_destroy(les);
     for (int role = 0; role < SFX_LES_ARRAYS; role++) {
         sfx_halo_destroy(les->halos[role]);
         sfx_array_destroy(&les->arrays[role]);

@@ -77,6 +77,7 @@ struct sfx_les {
     struct sfx_reduction rate;
     struct sfx_les_pressure *pressure;
     struct sfx_les_observer *observer;
+    struct sfx_les_open *open;          /* NULL without open sides */
     void *additions[SFX_LES_ADDITIONS]; /* NULL for those that are absent */
 };
 

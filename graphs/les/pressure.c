@@ -68,6 +68,7 @@ static void submit_begin(void *context)
     sfx_les_submit(les, &(struct sfx_les_task){&sfx_les_residual_codelet,
                                                8,
                                                {[SFX_LES_PREDICTED] = STARPU_RW,
+                                                [SFX_LES_OPEN_OFFSETS] = STARPU_R,
                                                 [SFX_LES_PRESSURE] = STARPU_R,
                                                 [SFX_LES_SCRATCH] = STARPU_SCRATCH,
                                                 [SFX_LES_TOTALS] = STARPU_W},
@@ -152,6 +153,7 @@ void sfx_les_submit_divergence(struct sfx_les *les)
     sfx_les_submit(les, &(struct sfx_les_task){&sfx_les_divergence_codelet,
                                                3,
                                                {[SFX_LES_PREDICTED] = STARPU_RW,
+                                                [SFX_LES_OPEN_OFFSETS] = STARPU_R,
                                                 [SFX_LES_EDDY] = STARPU_RW,
                                                 [SFX_LES_SCRATCH] = STARPU_SCRATCH},
                                                .fills = les->halos[SFX_LES_PREDICTED]});

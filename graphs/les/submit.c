@@ -1,5 +1,5 @@
 /* One stage of the LES on every tile. */
-#include "graphs/les/les.h"
+#include "graphs/les/open.h"
 
 static struct sfx_array *array_of(struct sfx_les *les, enum sfx_les_role role)
 {
@@ -16,6 +16,8 @@ static starpu_data_handle_t handle_of(struct sfx_les *les, const struct sfx_les_
         return les->base;
     case SFX_LES_WALL_OFFSETS:
         return les->wall_offsets[tile];
+    case SFX_LES_OPEN_OFFSETS:
+        return sfx_les_open_offsets(les, tile);
     case SFX_LES_SCRATCH:
         return les->domain.scratch;
     case SFX_LES_TOTALS:
