@@ -16,8 +16,8 @@ static const double earth_rotation = 7.292115e-5; /* rad/s */
 static const double usual_drag = 0.2;
 /* Stability rates per |f|: an inertial oscillation then loses 0.1% in a period. */
 static const double turning_rate = 10;
-/* And per c_d a |u|: disturbances decay at twice that, and get half the stable step. */
-static const double braking_rate = 5;
+/* And per c_d a |u|: disturbances decay at twice that, and get under half the stable step. */
+static const double braking_rate = 6;
 
 struct atmosphere {
     double coriolis, geostrophic[2];
