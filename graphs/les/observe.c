@@ -7,6 +7,7 @@
 #include "codelets/les/measure.h"
 #include "codelets/les/profile.h"
 #include "codelets/les/snapshot.h"
+#include "graphs/les/scalars_results.h"
 
 struct sfx_les_observer {
     struct sfx_reduction gauge;
@@ -29,10 +30,10 @@ void sfx_les_describe_results(struct sfx_les *les)
     solver->maxima = SFX_LES_TOTAL_MAXIMA;
     solver->profile_sums = SFX_LES_MOMENTS * (solver->grid.cells[2] + 1);
     sfx_les_name_quantities(les);
+    sfx_scalars_describe_results(les);
 }
 
-/* As struct sfx_doubles expects it. */
-static struct sfx_array_shape shape_of_doubles(const struct sfx_grid *grid, int fields)
+struct sfx_array_shape sfx_les_shape_of_doubles(const struct sfx_grid *grid, int fields)
 {
     return (struct sfx_array_shape){.columns = grid->cells[0],
                                     .rows = grid->cells[1],
@@ -45,9 +46,9 @@ double sfx_les_shape_observer(struct sfx_les *les)
 {
     struct sfx_solver *solver = &les->solver;
     struct sfx_array *sums = &les->arrays[SFX_LES_SUMS];
-    solver->snapshot.shape = shape_of_doubles(&solver->grid, solver->field_count);
+    solver->snapshot.shape = sfx_les_shape_of_doubles(&solver->grid, solver->field_count);
     sums->shape =
-        shape_of_doubles(&solver->grid, les->average.enabled ? les->physics.fields + 1 : 0);
+        sfx_les_shape_of_doubles(&solver->grid, les->average.enabled ? les->physics.fields + 1 : 0);
     /* No stage has more totals to a level than the profiles. */
     size_t scratch_bytes = sizeof(double) * solver->profile_sums * SFX_LES_BLOCKS_PER_LEVEL;
     les->domain.scratch_bytes = SFX_MAX(les->domain.scratch_bytes, scratch_bytes);
@@ -131,6 +132,7 @@ void sfx_les_submit_average(struct sfx_les *les, double time, double dt)
         .weights = {average->pending + first_share},
     };
     sfx_les_submit(les, &task);
+    sfx_scalars_submit_average(les, &task);
     average->weight += task.weights[0];
     average->pending = covered - first_share;
 }
@@ -154,6 +156,7 @@ void sfx_les_submit_measure(struct sfx_solver *solver, struct sfx_reduction *tot
         .totals = totals,
     };
     sfx_les_submit(les, &task);
+    sfx_scalars_submit_measure(les, &task);
 }
 
 void sfx_les_submit_profiles(struct sfx_solver *solver, struct sfx_reduction *totals)
@@ -204,4 +207,5 @@ void sfx_les_submit_snapshot(struct sfx_solver *solver, struct sfx_clock now)
     snapshot.modes[SFX_LES_SNAPSHOT] = STARPU_W;
     snapshot.modes[SFX_LES_TOTALS] = STARPU_R;
     sfx_les_submit(les, &snapshot);
+    sfx_scalars_submit_snapshot(les, &snapshot);
 }

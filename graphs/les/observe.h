@@ -7,6 +7,8 @@
 
 /* At the end of configure: the grid, the quantities, their units, and the keys of the averages. */
 void sfx_les_describe_results(struct sfx_les *les);
+/* As struct sfx_doubles expects it. */
+struct sfx_array_shape sfx_les_shape_of_doubles(const struct sfx_grid *grid, int fields);
 /* At the end of decompose: shapes the sums and the snapshot, and asks for scratch. Returns the
  * bytes of the sums. */
 double sfx_les_shape_observer(struct sfx_les *les);

@@ -1,7 +1,11 @@
 #include "graphs/les/results.h"
 
+#include <stdlib.h>
+
+#include "base/memory.h"
 #include "codelets/les/measure.h"
 #include "codelets/les/profile.h"
+#include "graphs/les/scalars_results.h"
 
 /* The fields are in the order of the snapshot: the observed ones, then their time averages. */
 static const struct sfx_quantity neutral_fields[] = {
@@ -102,13 +106,18 @@ static double column_count(const struct sfx_solver *solver)
     return (double)solver->grid.cells[0] * solver->grid.cells[1];
 }
 
+static int own_series_count(const struct sfx_les *les)
+{
+    return has_theta(les) ? SERIES_ITEMS : BULK_THETA;
+}
+
 void sfx_les_name_quantities(struct sfx_les *les)
 {
     struct sfx_solver *solver = &les->solver;
     solver->fields = has_theta(les) ? thermal_fields : neutral_fields;
     solver->field_count = (les->physics.fields + 1) * (les->average.enabled ? 2 : 1);
     solver->series = series;
-    solver->series_count = has_theta(les) ? SERIES_ITEMS : BULK_THETA;
+    solver->series_count = own_series_count(les);
     solver->profiles = profiles;
     solver->profile_count = has_theta(les) ? PROFILE_ITEMS : THETA_PROFILES;
 }
@@ -128,18 +137,20 @@ void sfx_les_series_row(const struct sfx_solver *solver, const struct sfx_histor
 {
     const struct sfx_les *les = (const struct sfx_les *)solver;
     const double *totals = sfx_record(history, index) + SFX_RECORD_TOTALS;
+    const double *past_masses = totals + (solver->sums - SFX_LES_TOTAL_SUMS); /* of scalars */
     double volume = totals[SFX_LES_TOTAL_VOLUME];
     row[KINETIC_ENERGY] = totals[SFX_LES_TOTAL_ENERGY] / volume;
     row[BULK_U] = totals[SFX_LES_TOTAL_U] / volume;
     row[BULK_V] = totals[SFX_LES_TOTAL_V] / volume;
-    row[LARGEST_SPEED] = sqrt(totals[SFX_LES_LARGEST_SPEED_SQUARED]);
-    row[DIVERGENCE] = totals[SFX_LES_LARGEST_DIVERGENCE];
+    row[LARGEST_SPEED] = sqrt(past_masses[SFX_LES_LARGEST_SPEED_SQUARED]);
+    row[DIVERGENCE] = past_masses[SFX_LES_LARGEST_DIVERGENCE];
     row[TIME_STEP] = mean_step(history, index);
     row[FRICTION_VELOCITY] = totals[SFX_LES_TOTAL_FRICTION] / column_count(solver);
     if (has_theta(les)) {
         row[BULK_THETA] = les->physics.reference_theta + totals[SFX_LES_TOTAL_THETA] / volume;
         row[SURFACE_HEAT_FLUX] = totals[SFX_LES_TOTAL_HEATING] / column_count(solver);
     }
+    sfx_scalars_series_row(les, totals, row);
 }
 
 static void level_means(const struct sfx_solver *solver, const double *totals, int level,
@@ -244,10 +255,12 @@ void sfx_les_conclude(const struct sfx_solver *solver, const struct sfx_history 
                       struct sfx_diagnostics *diagnostics)
 {
     const struct sfx_les *les = (const struct sfx_les *)solver;
-    double row[SERIES_ITEMS] = {0};
+    double *row = sfx_alloc(solver->series_count, sizeof *row);
     sfx_les_series_row(solver, history, history->count - 1, row);
-    for (int i = 0; i < solver->series_count; i++)
+    for (int i = 0; i < own_series_count(les); i++)
         sfx_report(diagnostics, series[i].name, row[i], series[i].unit);
+    sfx_scalars_conclude(les, row, diagnostics);
+    free(row);
     sfx_report(diagnostics, "steepest_slope", les->domain.terrain.steepest, "");
 
     double applications;
