@@ -176,6 +176,8 @@ static int read_all(int file, off_t bytes, struct sfx_terrain *surface)
         int error = get_values(file, bytes, axis_names[axis], 1, &plane[1 - axis], &centres);
         surface->cells[axis] = (int)length;
         surface->size[axis] = centres ? centres[0] + centres[length - 1] : 0;
+        if (!error && fabs(2 * centres[0] * (double)length / surface->size[axis] - 1) > 1e-6)
+            error = NC_EINVALCOORDS; /* they do not count from the domain's corner */
         free(centres);
         SFX_TRY(error);
     }
