@@ -23,8 +23,7 @@ include(cmake/layers.cmake)
 starflux_layer(base USES PkgConfig::muparser Threads::Threads m)
 starflux_layer(meshes USES starflux_base PkgConfig::images ${CMAKE_DL_LIBS})
 starflux_layer(codelets USES starflux_base PkgConfig::starpu PkgConfig::fftw klu)
-starflux_layer(graphs USES starflux_codelets starflux_meshes MPI::MPI_C PkgConfig::hwloc
-                           PkgConfig::pnetcdf)
+starflux_layer(graphs USES starflux_codelets starflux_meshes MPI::MPI_C PkgConfig::hwloc)
 starflux_layer(src USES starflux_graphs PkgConfig::files)
 
 if(gdal_library)

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "graphs/runtime/ranks.h"
+#include "src/case/surface_file.h"
 #include "src/cli/arguments.h"
 #include "src/run/print.h"
 #include "src/run/run.h"
@@ -14,6 +15,7 @@
 
 int main(int argc, char **argv)
 {
+    sfx_surface_reader = &sfx_netcdf_surface_reader;
     /* A process that has initialised MPI cannot start mpirun. */
     if (argc > 1 && strcmp(argv[1], "study") == 0)
         return sfx_study_main(argc - 1, argv + 1);

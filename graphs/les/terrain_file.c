@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "graphs/surface_file.h"
+#include "graphs/surface_reader.h"
 #include "meshes/raster.h"
 #include "meshes/terrain_shape.h"
 
@@ -213,7 +213,7 @@ static int read_prepared(const struct sfx_settings *settings, struct sfx_terrain
             ? "mesh.terrain.file is a prepared surface, so the other keys of mesh.terrain are "
               "not applied again"
             : NULL;
-    int status = sfx_surface_read(sfx_file(settings, KEY("file")), &surface);
+    int status = sfx_surface_reader->read(sfx_file(settings, KEY("file")), &surface);
     if (status == SFX_OK)
         status = adopt(&surface, terrain);
     sfx_terrain_release(&surface);
@@ -228,8 +228,8 @@ int sfx_les_read_terrain_file(const struct sfx_settings *settings, struct sfx_te
     }
     const char *path = sfx_file(settings, KEY("file"));
     terrain->history = sfx_format("%s", strrchr(path, '/') + 1);
-    SFX_TRY(sfx_is_surface_file(path) ? read_prepared(settings, terrain)
-                                      : prepare_raster(settings, terrain));
+    bool prepared = sfx_surface_reader && sfx_surface_reader->recognises(path);
+    SFX_TRY(prepared ? read_prepared(settings, terrain) : prepare_raster(settings, terrain));
     /* Floats keep every bit when the lowest is taken off and, for a surface file, added again. */
     for (size_t column = 0; column < sfx_terrain_columns(terrain); column++)
         terrain->heights[column] = (float)terrain->heights[column];

@@ -1,6 +1,6 @@
 """Writes ridge.tif: an invented ridge with two summits and a saddle, 6 by 4.8 km, in UTM zone 32N.
 
-    /usr/bin/python3 meshes/samples/ridge.py    # needs python3-gdal
+It needs python3-gdal.
 """
 
 import math

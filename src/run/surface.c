@@ -6,7 +6,7 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "graphs/runtime/ranks.h"
-#include "graphs/surface_file.h"
+#include "src/case/surface_file.h"
 #include "src/run/print.h"
 
 static bool has_surface(const struct sfx_solver *solver)

@@ -6,7 +6,6 @@ import socket
 
 import numpy as np
 import pytest
-import xarray
 from conftest import CASES, SHARED
 
 gdal = pytest.importorskip("osgeo.gdal")
@@ -92,7 +91,8 @@ def test_a_raster_sets_the_extent_with_north_up(starflux):
 @pytest.mark.parametrize("wind_from", [0, 210])
 def test_x_points_downwind_about_the_centre(starflux, wind_from):
     centre = [CORNER[0] + 250, CORNER[1] + 210]
-    ground = surface(starflux, raster(starflux), size=[240, 100], centre=centre, wind_from=wind_from)
+    file = raster(starflux)
+    ground = surface(starflux, file, size=[240, 100], centre=centre, wind_from=wind_from)
     east, north = on_map(ground)
     assert [east.mean(), north.mean()] == pytest.approx(centre, abs=1e-6)
     upwind = math.atan2(east[0, 0] - east[0, 1], north[0, 0] - north[0, 1])
@@ -174,7 +174,8 @@ def test_a_restart_refuses_another_raster(starflux):
     other = case(raster(starflux, PLANE + (ROWS == 7)))
     assert "differs" in starflux.run(other, "--restart", status=2, **how).error
     resumed = starflux.run(case(file), "--restart", "--workers=1", **how)
-    assert resumed.state_hash == starflux.run(case(file), "--workers=1", keys=how["keys"]).state_hash
+    whole = starflux.run(case(file), "--workers=1", keys=how["keys"])
+    assert resumed.state_hash == whole.state_hash
 
 
 @pytest.mark.parametrize(
@@ -233,7 +234,7 @@ def test_public_rasters_run(starflux, name, size):
     if not path.exists():
         pytest.skip(f"{path} is absent")
     result = starflux.run(case(path, (32, 32)), "--workers=1")
-    ground = xarray.load_dataset(result.folder / "surface.nc")
+    ground = result.dataset("surface.nc")
     assert ground.domain_size == pytest.approx(size, rel=0.003)
     options = {"format": "MEM", "width": 32, "height": 32, "outputType": gdal.GDT_Float32}
     coarse = gdal.Translate("", str(path), resampleAlg="average", **options)

@@ -1,12 +1,12 @@
-#include "graphs/surface_file.h"
+#include "src/case/surface_file.h"
 
-#include <pnetcdf.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/files.h"
 #include "base/memory.h"
+#include "src/output/netcdf.h"
 
 /* NC_NOERR is SFX_OK, so SFX_TRY passes on the errors of PnetCDF in the static functions here. */
 
@@ -16,8 +16,7 @@ static const char *const axis_names[] = {"x", "y"};
 static int connect(const char *path, int mode, int *file,
                    int (*open)(MPI_Comm, const char *, int, MPI_Info, int *))
 {
-    /* ROMIO reads whatever precedes a colon as the name of a file system. */
-    char *literal = sfx_format("%s%s", strchr(path, ':') ? "ufs:" : "", path);
+    char *literal = sfx_mpi_io_path(path);
     int error = open(MPI_COMM_SELF, literal, mode, MPI_INFO_NULL, file);
     free(literal);
     return error;
@@ -122,7 +121,7 @@ static void get_numbers(int file, const char *name, int count, double *numbers)
         ncmpi_get_att_double(file, NC_GLOBAL, name, numbers);
 }
 
-bool sfx_is_surface_file(const char *path)
+static bool is_surface_file(const char *path)
 {
     int format;
     int file;
@@ -176,7 +175,8 @@ static int read_all(int file, off_t bytes, struct sfx_terrain *surface)
         int error = get_values(file, bytes, axis_names[axis], 1, &plane[1 - axis], &centres);
         surface->cells[axis] = (int)length;
         surface->size[axis] = centres ? centres[0] + centres[length - 1] : 0;
-        if (!error && fabs(2 * centres[0] * (double)length / surface->size[axis] - 1) > 1e-6)
+        if (centres && !error &&
+            fabs(2 * centres[0] * (double)length / surface->size[axis] - 1) > 1e-6)
             error = NC_EINVALCOORDS; /* they do not count from the domain's corner */
         free(centres);
         SFX_TRY(error);
@@ -200,7 +200,7 @@ static bool is_sound(const struct sfx_terrain *surface)
     return isfinite(sum) && surface->size[0] > 0 && surface->size[1] > 0;
 }
 
-int sfx_surface_read(const char *path, struct sfx_terrain *surface)
+static int read_surface(const char *path, struct sfx_terrain *surface)
 {
     struct stat info;
     int file;
@@ -216,3 +216,5 @@ int sfx_surface_read(const char *path, struct sfx_terrain *surface)
                         error ? ncmpi_strerror(error) : "some values are out of range");
     return SFX_OK;
 }
+
+const struct sfx_surface_reader sfx_netcdf_surface_reader = {is_surface_file, read_surface};
