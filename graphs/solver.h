@@ -66,8 +66,9 @@ struct sfx_solver {
     uint64_t mesh_hash;            /* of a mesh from a file, to tell a checkpoint of another */
     const struct sfx_quantity *fields, *series, *profiles;
     int field_count, series_count, profile_count;
-    int sums, maxima; /* how many totals of each kind the series is made from */
-    int profile_sums; /* and the profiles; 0 for a solver that has none */
+    int sums, maxima;      /* how many totals of each kind the series is made from */
+    int profile_sums;      /* and the profiles; 0 for a solver that has none */
+    struct sfx_site *site; /* its maps and probes (graphs/site.h); NULL for none */
 
     /* Set by decompose. */
     struct sfx_tiling tiling;

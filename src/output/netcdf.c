@@ -55,6 +55,11 @@ int sfx_nc_create(struct sfx_nc *file, MPI_Comm communicator, const char *path)
     return connect(file, communicator, path, NC_CLOBBER | NC_64BIT_DATA, ncmpi_create);
 }
 
+int sfx_nc_create_for_gis(struct sfx_nc *file, MPI_Comm communicator, const char *path)
+{
+    return connect(file, communicator, path, NC_CLOBBER | NC_64BIT_OFFSET, ncmpi_create);
+}
+
 int sfx_nc_open(struct sfx_nc *file, MPI_Comm communicator, const char *path, bool writing)
 {
     return connect(file, communicator, path, writing ? NC_WRITE : NC_NOWRITE, ncmpi_open);
@@ -96,12 +101,17 @@ int sfx_nc_variable(struct sfx_nc *file, const struct sfx_quantity *quantity, nc
     return id;
 }
 
-int sfx_nc_time_axis(struct sfx_nc *file, const char *title, struct sfx_unit time,
-                     MPI_Offset length)
+void sfx_nc_title(struct sfx_nc *file, const char *title)
 {
     sfx_nc_text(file, NC_GLOBAL, "Conventions", "CF-1.8");
     sfx_nc_text(file, NC_GLOBAL, "title", title);
     sfx_nc_text(file, NC_GLOBAL, "source", "Starflux " SFX_VERSION);
+}
+
+int sfx_nc_time_axis(struct sfx_nc *file, const char *title, struct sfx_unit time,
+                     MPI_Offset length)
+{
+    sfx_nc_title(file, title);
     int dimension = sfx_nc_dimension(file, "time", length);
     char *description = sfx_format("time%s%s%s", SFX_UNIT_TEXT(" in ", time, ""));
     int variable = sfx_nc_variable(file, &(struct sfx_quantity){"time", time.symbol, description},

@@ -21,6 +21,8 @@ void sfx_nc_note(struct sfx_nc *file, int error);
 
 /* Each leaves a file for sfx_nc_close, even on failure. */
 int sfx_nc_create(struct sfx_nc *file, MPI_Comm communicator, const char *path);
+/* As CDF-2, since GDAL does not read CDF-5. It has no 64-bit integers. */
+int sfx_nc_create_for_gis(struct sfx_nc *file, MPI_Comm communicator, const char *path);
 int sfx_nc_open(struct sfx_nc *file, MPI_Comm communicator, const char *path, bool writing);
 int sfx_nc_check(struct sfx_nc *file);
 /* Returns `status` if that is a failure, and else the file's. Accepts a file that is all zeros. */
@@ -30,7 +32,9 @@ int sfx_nc_dimension(struct sfx_nc *file, const char *name, MPI_Offset length);
 void sfx_nc_text(struct sfx_nc *file, int variable, const char *name, const char *text);
 int sfx_nc_variable(struct sfx_nc *file, const struct sfx_quantity *quantity, nc_type type,
                     int rank, const int *dimensions);
-/* The global attributes of a CF file, and its dimension and variables `time` and `step`. */
+/* The global attributes of a CF file. */
+void sfx_nc_title(struct sfx_nc *file, const char *title);
+/* The same, and its dimension and variables `time` and `step`. */
 int sfx_nc_time_axis(struct sfx_nc *file, const char *title, struct sfx_unit time,
                      MPI_Offset length);
 

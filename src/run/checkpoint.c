@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "graphs/runtime/ranks.h"
+#include "graphs/site.h"
 #include "src/case/case.h"
 #include "src/output/slab.h"
 
@@ -54,6 +55,28 @@ static struct sfx_nc_slab slab_of(const struct sfx_state_array *state, void **ce
     return (struct sfx_nc_slab){state->name, 0, state->array, cells, 0, state->array->shape.planes};
 }
 
+/* A history that a checkpoint may lack. */
+struct table {
+    const char *name, *count_key;
+    const struct sfx_history *history;
+};
+
+enum {
+    OPTIONAL_TABLES = 3
+};
+
+static void list_tables(const struct sfx_checkpoint *checkpoint, struct table *tables)
+{
+    tables[0] = (struct table){"profiles", "profile_records", &checkpoint->profiles};
+    tables[1] = (struct table){"probes", "probe_records", &checkpoint->probes};
+    tables[2] = (struct table){"probe_sums", "probe_sum_records", &checkpoint->probe_sums};
+}
+
+static struct hex probe_hash(const struct sfx_solver *solver)
+{
+    return hex(solver->site ? solver->site->probe_hash : 0);
+}
+
 /* All that is not an array, and the arrays' checksums. */
 static char *format_metadata(const struct sfx_checkpoint *checkpoint)
 {
@@ -65,14 +88,19 @@ static char *format_metadata(const struct sfx_checkpoint *checkpoint)
     for (int i = 0; i < solver->array_count; i++)
         json_object_set_new(checksums, solver->arrays[i].name,
                             json_string(hex(sfx_array_hash(solver->arrays[i].array)).text));
-    if (checkpoint->profiles.count > 0)
-        json_object_set_new(checksums, "profiles",
-                            json_string(hex(history_hash(&checkpoint->profiles)).text));
     char *identity = sfx_case_identity(checkpoint->settings);
     json_t *metadata = json_pack(
-        "{ss ss si si sb so so}", "case", identity, "geometry", geometry_hash(solver).text,
-        "records", checkpoint->history.count, "profile_records", checkpoint->profiles.count,
-        "last_is_extra", checkpoint->last_is_extra, "numbers", numbers, "checksums", checksums);
+        "{ss ss ss si sb so so}", "case", identity, "geometry", geometry_hash(solver).text,
+        "probes", probe_hash(solver).text, "records", checkpoint->history.count, "last_is_extra",
+        checkpoint->last_is_extra, "numbers", numbers, "checksums", checksums);
+    struct table tables[OPTIONAL_TABLES];
+    list_tables(checkpoint, tables);
+    for (const struct table *table = tables; table < tables + OPTIONAL_TABLES; table++) {
+        json_object_set_new(metadata, table->count_key, json_integer(table->history->count));
+        if (table->history->count > 0)
+            json_object_set_new(checksums, table->name,
+                                json_string(hex(history_hash(table->history)).text));
+    }
     char *text = json_dumps(metadata, JSON_COMPACT);
     json_decref(metadata);
     free(identity);
@@ -103,7 +131,8 @@ static void write_contents(const struct sfx_checkpoint *checkpoint, struct sfx_n
 {
     const struct sfx_solver *solver = checkpoint->solver;
     const struct sfx_history *history = &checkpoint->history;
-    const struct sfx_history *profiles = &checkpoint->profiles;
+    struct table tables[OPTIONAL_TABLES];
+    list_tables(checkpoint, tables);
     char *metadata = format_metadata(checkpoint);
     SFX_NC(file, ncmpi_put_att_int(file->id, NC_GLOBAL, "format_version", NC_INT, 1,
                                    &(int){FORMAT_VERSION}));
@@ -111,8 +140,11 @@ static void write_contents(const struct sfx_checkpoint *checkpoint, struct sfx_n
     sfx_nc_text(file, NC_GLOBAL, "checksum", hex(sfx_hash_text(metadata)).text);
     free(metadata);
     define_variable(file, "history", NC_DOUBLE, 2, (int[]){history->count, history->width});
-    if (profiles->count > 0)
-        define_variable(file, "profiles", NC_DOUBLE, 2, (int[]){profiles->count, profiles->width});
+    for (const struct table *table = tables; table < tables + OPTIONAL_TABLES; table++) {
+        if (table->history->count > 0)
+            define_variable(file, table->name, NC_DOUBLE, 2,
+                            (int[]){table->history->count, table->history->width});
+    }
     for (int i = 0; i < solver->array_count; i++) {
         const struct sfx_array_shape *shape = &solver->arrays[i].array->shape;
         define_variable(file, solver->arrays[i].name, type_of(&solver->arrays[i]), 3,
@@ -120,8 +152,10 @@ static void write_contents(const struct sfx_checkpoint *checkpoint, struct sfx_n
     }
     SFX_NC(file, ncmpi_enddef(file->id));
     sfx_nc_put(file, "history", 0, history->count, history->values);
-    if (profiles->count > 0)
-        sfx_nc_put(file, "profiles", 0, profiles->count, profiles->values);
+    for (const struct table *table = tables; table < tables + OPTIONAL_TABLES; table++) {
+        if (table->history->count > 0)
+            sfx_nc_put(file, table->name, 0, table->history->count, table->history->values);
+    }
     for (int i = 0; i < solver->array_count; i++) {
         struct sfx_array *array = solver->arrays[i].array;
         struct sfx_nc_slab slab = slab_of(&solver->arrays[i], sfx_array_acquire(array, STARPU_R));
@@ -188,6 +222,23 @@ static int read_history(struct sfx_nc *file, const json_t *metadata, const char 
     return sfx_agree(intact ? SFX_OK : damaged(file, "the time series"));
 }
 
+/* Those of other probes are left unread. The site gets their sums if `load`. */
+static int read_probes(struct sfx_nc *file, const json_t *metadata,
+                       struct sfx_checkpoint *checkpoint, bool load)
+{
+    struct sfx_site *site = checkpoint->solver->site;
+    if (!site || site->probe_count == 0 ||
+        !has_text(metadata, "probes", probe_hash(checkpoint->solver).text))
+        return SFX_OK;
+    SFX_TRY(read_history(file, metadata, "probes", "probe_records", &checkpoint->probes));
+    struct sfx_history sums = {site->probe_sums.width};
+    int status = read_history(file, metadata, "probe_sums", "probe_sum_records", &sums);
+    if (status == SFX_OK && load && sums.count > 0)
+        memcpy(site->probe_sums.values, sums.values, sums.width * sizeof(double));
+    free(sums.values);
+    return status;
+}
+
 /* Checks every array that the file holds, and keeps it if `load`. */
 static int read_arrays(struct sfx_nc *file, const json_t *metadata, struct sfx_solver *solver,
                        bool load)
@@ -245,6 +296,8 @@ static int read_file(struct sfx_checkpoint *checkpoint, bool load)
         status =
             read_history(&file, metadata, "profiles", "profile_records", &checkpoint->profiles);
     if (status == SFX_OK)
+        status = read_probes(&file, metadata, checkpoint, load);
+    if (status == SFX_OK)
         status = read_arrays(&file, metadata, checkpoint->solver, load);
     json_decref(metadata);
     return sfx_nc_close(&file, status);
@@ -266,7 +319,9 @@ static int write_draft(const struct sfx_checkpoint *checkpoint, const char *draf
 
     struct sfx_checkpoint copy = {
         draft, NULL, checkpoint->solver, {checkpoint->history.width}, {checkpoint->profiles.width}};
+    copy.probes.width = checkpoint->probes.width;
     status = read_file(&copy, false);
+    free(copy.probes.values);
     free(copy.history.values);
     free(copy.profiles.values);
     if (status != SFX_OK)

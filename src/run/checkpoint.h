@@ -13,6 +13,8 @@ struct sfx_checkpoint {
     struct sfx_history history;
     struct sfx_history profiles; /* may have no records */
     bool last_is_extra;          /* that last record is no part of the time series */
+    /* Of a site with probes. Reading puts the sums into the site itself. */
+    struct sfx_history probes, probe_sums;
 };
 
 /* The old checkpoint is replaced only once the new one has been read back from the disk. */

@@ -16,6 +16,7 @@
 #include "graphs/runtime/ranks.h"
 #include "src/case/case.h"
 #include "src/output/output.h"
+#include "src/output/site/site.h"
 #include "src/run/trace.h"
 
 static const char case_heading[] = "# The case as Starflux ran it, with every default filled in.\n";
@@ -29,7 +30,8 @@ static const char *const result_names[] = {
     "speed.png",     "vorticity.png",   "density.png",    "streamlines.vtp", "profiles.nc",
     "w.png",         "theta.png",       "mean_speed.png", "speed_plan.png",  "w_plan.png",
     "f.png",         "pressure.png",    "current.png",    "ez.png",          "hz.png",
-    "ex.png",        "temperature.png", SFX_TRACE_NAME,   first_fxt_name,
+    "ex.png",        "temperature.png", SFX_TRACE_NAME,   first_fxt_name,    "maps.nc",
+    "probes.nc",     "probes.csv",
 };
 
 static int name_count(const struct sfx_folder *folder)
@@ -183,6 +185,7 @@ static void clear_results(const struct sfx_folder *folder)
     clear_fxt(folder);
     for (int i = 0; i < name_count(folder); i++)
         unlinkat(folder->lock, result_name(folder, i), 0);
+    sfx_site_clear_maps(folder->path);
     clear_pieces(folder, "vtr");
     clear_pieces(folder, "vts");
     clear_pieces(folder, "vtu");

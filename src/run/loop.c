@@ -7,6 +7,7 @@
 #include "graphs/runtime/timeline.h"
 #include "graphs/runtime/timing.h"
 #include "graphs/runtime/traffic.h"
+#include "src/output/site/site.h"
 #include "src/run/cadence.h"
 #include "src/run/checkpoint.h"
 #include "src/run/progress.h"
@@ -14,7 +15,7 @@
 
 struct loop {
     struct sfx_run *run;
-    struct sfx_cadence fields, series, profiles, checkpoints;
+    struct sfx_cadence fields, series, profiles, probes, checkpoints;
     struct sfx_watch watch;
     struct sfx_progress progress;
     double resumed; /* when the stepping last did, on the wall clock */
@@ -34,6 +35,8 @@ void sfx_record_tables(struct sfx_run *run)
     sfx_recorder_add(&run->series, run->now);
     if (run->plan.output.profiles)
         sfx_recorder_add(&run->profiles, run->now);
+    if (run->probes.solver)
+        sfx_recorder_add(&run->probes, run->now);
 }
 
 static int record_fields(struct sfx_run *run)
@@ -45,6 +48,18 @@ int sfx_save_tables(struct sfx_run *run)
 {
     const struct sfx_history *series = sfx_recorder_history(&run->series);
     return sfx_output_tables(run->output, series, sfx_recorder_history(&run->profiles));
+}
+
+int sfx_save_site(struct sfx_run *run)
+{
+    if (!run->plan.solver->site)
+        return SFX_OK;
+    SFX_TRY(sfx_output_wait(run->output));
+    /* Maps are asked for by name, so they are drawn even where the fields are not written. */
+    const struct sfx_settings *settings = run->plan.settings;
+    bool pictures = !sfx_has(settings, "output.pictures") || sfx_flag(settings, "output.pictures");
+    return sfx_site_write(run->plan.solver, sfx_recorder_history(&run->probes), run->folder.path,
+                          pictures);
 }
 
 int sfx_verify_state(struct sfx_run *run)
@@ -65,6 +80,11 @@ static int save_checkpoint(struct sfx_run *run)
     checkpoint.last_is_extra = sfx_recorder_add(&run->series, run->now);
     checkpoint.history = *sfx_recorder_history(&run->series);
     checkpoint.profiles = *sfx_recorder_history(&run->profiles);
+    if (run->probes.solver) {
+        checkpoint.probes = *sfx_recorder_history(&run->probes);
+        checkpoint.probe_sums = run->plan.solver->site->probe_sums;
+        run->plan.solver->site->fetch_probe_sums(run->plan.solver);
+    }
     run->series.history.count -= checkpoint.last_is_extra;
     run->checkpointed_step = run->now.step;
     return sfx_checkpoint_write(&checkpoint);
@@ -121,6 +141,7 @@ static int run_round(struct loop *loop)
     sfx_cadence_limit(loop->fields, before, &limit);
     sfx_cadence_limit(loop->series, before, &limit);
     sfx_cadence_limit(loop->profiles, before, &limit);
+    sfx_cadence_limit(loop->probes, before, &limit);
     sfx_cadence_limit(loop->checkpoints, before, &limit);
 
     SFX_TRY(solver->type->submit_steps(solver, &run->now, limit));
@@ -132,6 +153,8 @@ static int run_round(struct loop *loop)
     }
     if (sfx_cadence_due(loop->profiles, before, run->now))
         sfx_recorder_add(&run->profiles, run->now);
+    if (sfx_cadence_due(loop->probes, before, run->now))
+        sfx_recorder_add(&run->probes, run->now);
     if (sfx_cadence_due(loop->fields, before, run->now))
         SFX_TRY(sfx_run_phase(run, "output", record_fields));
     sfx_submit_throttle();
@@ -142,6 +165,7 @@ static int run_round(struct loop *loop)
     if (decision.checkpoint || sfx_cadence_due(loop->checkpoints, before, run->now)) {
         pause_clock(loop);
         SFX_TRY(sfx_save_checkpoint(run));
+        SFX_TRY(sfx_save_site(run));
         resume_clock(loop);
     } else if (decision.save_series) {
         SFX_TRY(sfx_run_phase(run, "output", sfx_save_tables));
@@ -158,6 +182,8 @@ int sfx_loop(struct sfx_run *run)
         loop.fields = sfx_cadence_of(plan->settings, "output");
     if (plan->output.profiles)
         loop.profiles = sfx_cadence_of(plan->settings, "output.profiles");
+    if (run->probes.solver)
+        loop.probes = sfx_cadence_of(plan->settings, "output.probes");
     if (sfx_flag(plan->settings, "checkpoint.enabled")) {
         loop.checkpoints = sfx_cadence_of(plan->settings, "checkpoint");
         checkpoint_seconds = 60 * sfx_number(plan->settings, "checkpoint.wall_minutes");

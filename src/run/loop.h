@@ -13,7 +13,7 @@ struct sfx_run {
     struct sfx_plan plan;
     struct sfx_folder folder;
     char *checkpoint_path;
-    struct sfx_recorder series, profiles; /* the latter is all zeros for a solver without */
+    struct sfx_recorder series, profiles, probes; /* all zeros where the solver has none */
     struct sfx_output *output;
     struct sfx_clock now;
     int64_t checkpointed_step; /* -1 for none */
@@ -27,9 +27,11 @@ int sfx_loop(struct sfx_run *run);
 /* Does the work, which a trace shows under that name. */
 int sfx_run_phase(struct sfx_run *run, const char *name, int (*work)(struct sfx_run *run));
 
-/* Adds a record to the series, and to the profiles if they are wanted. */
+/* Adds a record to the series, and to the profiles and probes if they are wanted. */
 void sfx_record_tables(struct sfx_run *run);
 int sfx_save_tables(struct sfx_run *run);
+/* Writes the maps and the probes, if there are any. */
+int sfx_save_site(struct sfx_run *run);
 /* Fails if the solver finds that its state has diverged. */
 int sfx_verify_state(struct sfx_run *run);
 

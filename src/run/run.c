@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "graphs/runtime/ranks.h"
 #include "graphs/runtime/runtime.h"
+#include "graphs/site.h"
 #include "src/run/checkpoint.h"
 #include "src/run/errors.h"
 #include "src/run/loop.h"
@@ -16,7 +17,9 @@ static int restore(struct sfx_run *run)
     struct sfx_plan *plan = &run->plan;
     struct sfx_checkpoint checkpoint = {run->checkpoint_path, plan->settings, plan->solver,
                                         run->series.history, run->profiles.history};
+    checkpoint.probes = run->probes.history;
     int status = sfx_checkpoint_read(&checkpoint);
+    run->probes.history = checkpoint.probes;
     run->series.history = checkpoint.history;
     run->profiles.history = checkpoint.profiles;
     SFX_TRY(status);
@@ -40,6 +43,11 @@ static void start_recorders(struct sfx_run *run)
     if (solver->profile_count > 0) {
         run->profiles = (struct sfx_recorder){solver, solver->type->submit_profiles};
         sfx_recorder_start(&run->profiles, solver->profile_sums, 0);
+    }
+    const struct sfx_site *site = solver->site;
+    if (site && site->probe_count > 0) {
+        run->probes = (struct sfx_recorder){solver, site->submit_probes};
+        sfx_recorder_start(&run->probes, site->probe_count * site->signal_count, 0);
     }
 }
 
@@ -95,6 +103,7 @@ static int produce(struct sfx_run *run)
     SFX_TRY(sfx_loop(run));
     SFX_TRY(run->outcome.reason ? sfx_save_checkpoint(run)
                                 : sfx_run_phase(run, "final output", finish));
+    SFX_TRY(sfx_save_site(run));
     run->outcome.state_hash = sfx_state_hash(run->plan.solver);
     return SFX_OK;
 }
@@ -165,6 +174,7 @@ int sfx_run(const struct sfx_options *options)
     }
     sfx_recorder_release(&run.series);
     sfx_recorder_release(&run.profiles);
+    sfx_recorder_release(&run.probes);
     sfx_plan_release(&run.plan);
     if (started)
         sfx_runtime_stop();
