@@ -117,6 +117,20 @@ SFX_INLINE void sfx_rough_surface(const struct sfx_les_view *v,
                                                          (SFX_KARMAN * d * friction * patch->area);
 }
 
+/* The surface with one column's roughness lengths. */
+SFX_INLINE struct sfx_les_surface sfx_local_surface(const struct sfx_les_view *v,
+                                                    struct sfx_les_surface surface, int top, int i,
+                                                    int j)
+{
+    const real *z0 = sfx_at(&v->g, v->arrays[SFX_LES_WALL_VALUES], i, j, SFX_LES_MAPPED_Z0);
+    if (!top && *z0 > 0) {
+        surface.z0 = *z0;
+        surface.z0_heat =
+            *sfx_at(&v->g, v->arrays[SFX_LES_WALL_VALUES], i, j, SFX_LES_MAPPED_Z0_HEAT);
+    }
+    return surface;
+}
+
 SFX_INLINE void sfx_update_surface(const struct sfx_les_view *v,
                                    const struct sfx_les_surface *surface, int top, int i, int j)
 {
@@ -135,7 +149,8 @@ SFX_INLINE void sfx_update_surface(const struct sfx_les_view *v,
     }
 
     if (surface->type == SFX_LES_ROUGH) {
-        sfx_rough_surface(v, surface, &patch, items);
+        const struct sfx_les_surface local = sfx_local_surface(v, *surface, top, i, j);
+        sfx_rough_surface(v, &local, &patch, items);
     } else if (surface->type == SFX_LES_SLIP) {
         sfx_slide(&patch, v->viscosity, 0, 0, items);
     } else {

@@ -29,7 +29,7 @@ enum sfx_les_role {
     SFX_LES_SNAPSHOT,  /* doubles */
     /* Arrays of planes. */
     SFX_LES_GROUND,
-    SFX_LES_WALL_VALUES, /* for the ground, then the top: a plane per field of the state */
+    SFX_LES_WALL_VALUES, /* see sfx_les_wall_plane */
     SFX_LES_SURFACE,     /* see sfx_les_surface_plane */
     SFX_LES_ARRAYS,
     /* Other handles. */
@@ -45,6 +45,13 @@ enum sfx_les_role {
 enum {
     SFX_LES_BASE_POINTS = 4097,
     SFX_LES_PREDICTOR_LINES = 8 /* of a core's scratch, beside one per level */
+};
+
+/* For the ground, then the top, a plane per field of the state; then these. */
+enum sfx_les_wall_plane {
+    SFX_LES_MAPPED_Z0 = 2 * 4, /* of the ground; 0 without a roughness map */
+    SFX_LES_MAPPED_Z0_HEAT,
+    SFX_LES_WALL_PLANES
 };
 
 enum sfx_les_boundary {

@@ -95,27 +95,58 @@ static int read_heating(struct sfx_les *les, int side)
     return SFX_OK;
 }
 
-/* Along the normal, from the ground or the top to the nearest cell centre anywhere. */
-static double nearest_centre(const struct sfx_terrain *terrain, bool top)
+/* Along the normal, from the ground or the top to the nearest cell centre of a column. */
+static double first_centre(const struct sfx_terrain *terrain, bool top, int i, int j)
 {
     int k = top ? terrain->cells[2] - 1 : 0;
     double half = 0.5 * (terrain->faces[k + 1] - terrain->faces[k]);
-    double nearest = half;
+    double dx = sfx_terrain_height(terrain, i + 1, j) - sfx_terrain_height(terrain, i - 1, j);
+    double dy = sfx_terrain_height(terrain, i, j + 1) - sfx_terrain_height(terrain, i, j - 1);
+    double slope = top ? 0
+                       : 0.5 * hypot(dx / sfx_terrain_spacing(terrain, 0),
+                                     dy / sfx_terrain_spacing(terrain, 1));
+    return half * (1 - sfx_terrain_height(terrain, i, j) / terrain->size[2]) / hypot(1, slope);
+}
+
+static double nearest_centre(const struct sfx_terrain *terrain, bool top)
+{
+    double nearest = first_centre(terrain, top, 0, 0);
     for (int j = 0; j < terrain->cells[1] && terrain->heights; j++) {
-        for (int i = 0; i < terrain->cells[0]; i++) {
-            double dx =
-                sfx_terrain_height(terrain, i + 1, j) - sfx_terrain_height(terrain, i - 1, j);
-            double dy =
-                sfx_terrain_height(terrain, i, j + 1) - sfx_terrain_height(terrain, i, j - 1);
-            double slope = top ? 0
-                               : 0.5 * hypot(dx / sfx_terrain_spacing(terrain, 0),
-                                             dy / sfx_terrain_spacing(terrain, 1));
-            nearest =
-                fmin(nearest, half * (1 - sfx_terrain_height(terrain, i, j) / terrain->size[2]) /
-                                  hypot(1, slope));
-        }
+        for (int i = 0; i < terrain->cells[0]; i++)
+            nearest = fmin(nearest, first_centre(terrain, top, i, j));
     }
     return nearest;
+}
+
+static int check_roughness(const struct sfx_les *les, const char *key, double length, double centre)
+{
+    if (length < centre)
+        return SFX_OK;
+    return sfx_refuse(les->settings, key,
+                      "the roughness length %g is not below the first cell centre, at %.4g; "
+                      "use a smaller one or thicker cells",
+                      length, centre);
+}
+
+/* Sets *typical to the map's geometric mean, which the mixing length takes. */
+static int read_roughness_map(const struct sfx_les *les, double *typical)
+{
+    const char *key = "mesh.terrain.roughness";
+    const struct sfx_terrain *terrain = &les->domain.terrain;
+    if (les->walls[SFX_SIDES].type != SFX_LES_ROUGH ||
+        sfx_has(les->settings, key_of(les, SFX_SIDES, "z0").text))
+        return sfx_refuse(les->settings, key,
+                          "a roughness map needs `boundaries.zmin: rough`, without a z0");
+    double sum = 0;
+    for (int j = 0; j < terrain->cells[1]; j++) {
+        for (int i = 0; i < terrain->cells[0]; i++) {
+            double z0 = terrain->roughness[(size_t)j * terrain->cells[0] + i];
+            SFX_TRY(check_roughness(les, key, z0, first_centre(terrain, false, i, j)));
+            sum += log(z0);
+        }
+    }
+    *typical = exp(sum / terrain->cells[0] / terrain->cells[1]);
+    return SFX_OK;
 }
 
 static int read_roughness(struct sfx_les *les, int side, const char *name, double *length)
@@ -123,20 +154,27 @@ static int read_roughness(struct sfx_les *les, int side, const char *name, doubl
     struct sfx_path key = key_of(les, side, name);
     bool rough = les->walls[side].type == SFX_LES_ROUGH;
     if (!sfx_has(les->settings, key.text))
-        return rough && *length == 0 ? sfx_refuse(les->settings, key_of(les, side, "type").text,
-                                                  "a rough boundary needs its roughness length z0")
-                                     : SFX_OK;
+        return SFX_OK;
     if (!rough)
         return sfx_refuse(les->settings, key.text,
                           "only a boundary of type rough has a roughness length");
     *length = sfx_number(les->settings, key.text);
-    double nearest = nearest_centre(&les->domain.terrain, side % 2);
-    if (*length >= nearest)
-        return sfx_refuse(les->settings, key.text,
-                          "the roughness length %g is not below the first cell centre, at %.4g; "
-                          "use a smaller one or thicker cells",
-                          *length, nearest);
-    return SFX_OK;
+    return check_roughness(les, key.text, *length, nearest_centre(&les->domain.terrain, side % 2));
+}
+
+/* With a map, a z0_heat of 0 follows each column's z0. */
+static int read_surface(struct sfx_les *les, int side, struct sfx_les_surface *surface)
+{
+    bool mapped = side == SFX_SIDES && les->domain.terrain.roughness;
+    *surface = (struct sfx_les_surface){les->walls[side].type, les->walls[side].heating};
+    if (mapped)
+        SFX_TRY(read_roughness_map(les, &surface->z0));
+    SFX_TRY(read_roughness(les, side, "z0", &surface->z0));
+    if (surface->type == SFX_LES_ROUGH && surface->z0 == 0)
+        return sfx_refuse(les->settings, key_of(les, side, "type").text,
+                          "a rough boundary needs its roughness length z0");
+    surface->z0_heat = mapped ? 0 : surface->z0;
+    return read_roughness(les, side, "z0_heat", &surface->z0_heat);
 }
 
 static int refuse_any(const struct sfx_les *les, int side, const char *keys, const char *reason)
@@ -181,10 +219,8 @@ int sfx_les_read_boundaries(struct sfx_les *les)
     for (int side = 0; side < SFX_LES_SIDES; side++) {
         const struct sfx_les_wall *wall = &les->walls[side];
         SFX_TRY(read_values(les, side));
-        struct sfx_les_surface surface = {wall->type, wall->heating};
-        SFX_TRY(read_roughness(les, side, "z0", &surface.z0));
-        surface.z0_heat = surface.z0;
-        SFX_TRY(read_roughness(les, side, "z0_heat", &surface.z0_heat));
+        struct sfx_les_surface surface;
+        SFX_TRY(read_surface(les, side, &surface));
         if (side >= SFX_SIDES)
             les->physics.surfaces[side - SFX_SIDES] = surface;
         else

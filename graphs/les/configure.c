@@ -162,7 +162,7 @@ static double shape_arrays(struct sfx_les *les)
         [SFX_LES_PRESSURE] = levels,
         [SFX_LES_SOURCE] = sourced ? fields * levels : 0,
         [SFX_LES_GROUND] = SFX_LES_GROUND_PLANES,
-        [SFX_LES_WALL_VALUES] = 2 * 4,
+        [SFX_LES_WALL_VALUES] = SFX_LES_WALL_PLANES,
         [SFX_LES_SURFACE] = 2 * SFX_LES_SURFACE_ITEMS,
     };
     double bytes = 0;

@@ -79,10 +79,6 @@ static int read_ground(struct sfx_les *les)
         return check_ground(les, height_key,
                             "smooth the ground, and make it meet itself across periodic sides");
     }
-    if (terrain->roughness)
-        return sfx_refuse(
-            les->settings, "mesh.terrain.roughness",
-            "the surface layer cannot use a roughness map yet; give one z0 in boundaries.zmin");
     les->solver.mesh_hash = sfx_terrain_hash(terrain);
     return check_ground(les, SFX_LES_TERRAIN_FILE,
                         "set mesh.terrain.max_slope or mesh.terrain.smooth, or "

@@ -78,6 +78,22 @@ static int fill_end(const struct filler *filler, const struct sfx_tile *place, v
     return SFX_OK;
 }
 
+static void fill_roughness(const struct sfx_les *les, const struct sfx_tile *place, void *cells)
+{
+    const struct sfx_terrain *terrain = &les->domain.terrain;
+    double z0_heat = les->physics.surfaces[0].z0_heat;
+    for (int j = 0; j < place->rows; j++) {
+        for (int i = 0; i < place->columns; i++) {
+            size_t column = (size_t)(place->y0 + j) * terrain->cells[0] + place->x0 + i;
+            double z0 = terrain->roughness ? terrain->roughness[column] : 0;
+            sfx_store_real(cells, sfx_tile_index(place, j, SFX_LES_MAPPED_Z0, i), z0,
+                           les->domain.single);
+            sfx_store_real(cells, sfx_tile_index(place, j, SFX_LES_MAPPED_Z0_HEAT, i),
+                           z0_heat > 0 ? z0_heat : z0, les->domain.single);
+        }
+    }
+}
+
 /* What a wall's value adds to the mirror image of the cell beside it. */
 static double offset_per_value(const struct filler *filler)
 {
@@ -120,6 +136,7 @@ static int fill_tile(struct sfx_les *les, int tile, double time, double mid_step
         les->wall_offsets[tile] = sfx_handle_create(offset_count * mesh.tile.item_size);
     void *offsets = offset_count > 0 ? sfx_handle_acquire(les->wall_offsets[tile], STARPU_W) : NULL;
     void *cells = sfx_handle_acquire(values->handles[tile], STARPU_W);
+    fill_roughness(les, &values->tiles[tile], cells);
     int status = SFX_OK;
     for (int side = 0; side < SFX_LES_SIDES; side++) {
         for (int field = 0; field < 4 && status == SFX_OK; field++) {
