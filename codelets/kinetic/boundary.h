@@ -108,7 +108,8 @@ SFX_INLINE void sfx_kinetic_reflect(struct sfx_variant v,
     sfx_kinetic_traces_at(s, b, index, f);
     sfx_kinetic_moments(s, p, f, w);
     sfx_kinetic_sum_leaving(s, p->lambda, f, &edge);
-    sfx_kinetic_sum_stress(s, p->lambda, f, &edge);
+    if (edge.type == SFX_KINETIC_OUTFLOW)
+        sfx_kinetic_sum_stress(s, p->lambda, f, &edge);
     struct sfx_kinetic_rules rules = SFX_MODEL(v, boundary, p, &edge, w);
     sfx_kinetic_equilibrium(v, p, w, settled);
     FOR_UNROLLED (plane, sfx_plane_count(s)) {
@@ -123,7 +124,8 @@ SFX_INLINE void sfx_kinetic_reflect(struct sfx_variant v,
                                             : rule == SFX_SET_EVEN ? -excess
                                                                    : 0);
         size_t at = sfx_inflow_plane(s, place) * count + index;
-        b->change[at] = entering - b->inflow[at];
+        if (b->change)
+            b->change[at] = entering - b->inflow[at];
         b->inflow[at] = entering;
     }
 }

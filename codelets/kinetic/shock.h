@@ -46,18 +46,21 @@ SFX_INLINE void sfx_shock_lift(struct sfx_variant v, const struct sfx_kinetic_re
 
 /* From 0 for a smooth subcell to 1, along one axis. */
 SFX_INLINE double sfx_shock_roughness(const struct sfx_kinetic_relax *r, struct sfx_weight_run run,
-                                      int first, int axis, double squares)
+                                      int first, int axis)
 {
     const double *density = sfx_gauged(r, SFX_GAUGED_DENSITY, run.first + first);
     const double *pressure = sfx_gauged(r, SFX_GAUGED_PRESSURE, run.first + first);
     const double *top = sfx_quadrature_rules(r->quadrature)->tops[run.degree[axis]];
     int count = run.degree[axis] + 1, stride = sfx_run_stride(run, axis);
-    double highest = 0;
+    double highest = 0, squares = 0;
     for (int slab = 0; slab < run.nodes; slab += count * stride)
         for (int line = slab; line < slab + stride; line++) {
             double mode = 0;
-            for (int m = 0, i = line; m < count; m++, i += stride)
-                mode += top[m] * density[i] * pressure[i];
+            for (int m = 0, i = line; m < count; m++, i += stride) {
+                double value = density[i] * pressure[i];
+                mode += top[m] * value;
+                squares += value * value;
+            }
             highest += mode * mode;
         }
     /* A kink leaves a share that falls about as the fourth power of the degree. */
@@ -69,7 +72,7 @@ SFX_INLINE double sfx_shock_roughness(const struct sfx_kinetic_relax *r, struct 
 SFX_INLINE void sfx_shock_treat(struct sfx_variant v, const struct sfx_kinetic_relax *r,
                                 struct sfx_weight_run run, int first)
 {
-    double least[2] = {INFINITY, INFINITY}, most[2] = {0, 0}, squares = 0, time = 0;
+    double least[2] = {INFINITY, INFINITY}, most[2] = {0, 0}, time = 0;
     for (int i = run.first + first; i < run.first + first + run.nodes; i++) {
         double values[2] = {*sfx_gauged(r, SFX_GAUGED_DENSITY, i),
                             *sfx_gauged(r, SFX_GAUGED_PRESSURE, i)};
@@ -77,11 +80,15 @@ SFX_INLINE void sfx_shock_treat(struct sfx_variant v, const struct sfx_kinetic_r
             least[k] = SFX_MIN(least[k], values[k]);
             most[k] = SFX_MAX(most[k], values[k]);
         }
-        squares += values[0] * values[1] * values[0] * values[1];
     }
     bool is_low = least[0] <= SFX_SHOCK_FLOOR * most[0] || least[1] <= SFX_SHOCK_FLOOR * most[1];
+    double lowest = least[0] * least[1], spread = most[0] * most[1] - lowest;
     FOR_UNROLLED (axis, v.dimension) {
-        double roughness = is_low ? 1 : sfx_shock_roughness(r, run, first, axis, squares);
+        double count = run.degree[axis] + 1,
+               bound = spread * count * count / 2; /* on the share's root */
+        if (!is_low && bound * bound < SFX_SHOCK_ONSET * lowest * lowest)
+            continue;
+        double roughness = is_low ? 1 : sfx_shock_roughness(r, run, first, axis);
         if (roughness == 0)
             continue;
         const double *across = sfx_run_gradient(r->quadrature, run, first + run.nodes / 2, axis);

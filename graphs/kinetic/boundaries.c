@@ -159,7 +159,9 @@ void sfx_kinetic_submit_boundary(struct sfx_kinetic *kinetic, starpu_data_handle
         struct sfx_buffers buffers = {0};
         struct sfx_kinetic_boundary_arguments b = sfx_kinetic_use_boundary(kinetic, tile, &buffers);
         sfx_use(&buffers, kinetic->inflow.handles[tile], STARPU_RW);
-        b.buffers.change = sfx_use(&buffers, kinetic->change.handles[tile], STARPU_W);
+        b.buffers.change =
+            sfx_use(&buffers, kinetic->streaming.may_correct ? kinetic->change.handles[tile] : NULL,
+                    STARPU_W);
         b.buffers.given = sfx_use(&buffers, given[tile], STARPU_R);
         b.given_offset = (size_t)moment * kinetic->shape.fields * b.traces.count;
         sfx_submit(&sfx_kinetic_boundary_codelet, &buffers, &b, sizeof b,

@@ -79,9 +79,10 @@ const struct sfx_key sfx_kinetic_keys[] = {
     EXACT("current"),
 
     {"time.order", SFX_KEY_CHOICE, .fallback = "2", .choices = "2|4|6", .flags = FREE,
-     .help = "In time. A step takes 1 (`vlasov`: 2), 20 or 36 sweeps of each velocity."},
+     .help = "In time; 4 and 6 take 20 and 36 sweeps a step, and need a periodic mesh."},
     {"time.cfl", SFX_KEY_NUMBER, .flags = POSITIVE | FREE, .excludes = "time.step",
-     .help = "The lattice speed x the step / the smallest gap between nodes; by default 1."},
+     .help = "The lattice speed x the step / the smallest gap between nodes; by default 1, "
+             "or 2 for `euler` and `maxwell`."},
     {"time.step", SFX_KEY_NUMBER, .flags = POSITIVE | FREE, .unit = "time",
      .help = "A given step."},
 

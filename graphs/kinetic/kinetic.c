@@ -62,23 +62,18 @@ static int submit_step(struct sfx_kinetic *kinetic, double length, starpu_data_h
     return SFX_OK;
 }
 
-/* The given values in the middle of each of a stride's transports. */
+/* The given values after each of a stride's transports: those of its own middle where it is then
+ * corrected, else those of the next one's. With boundaries, all transports are equally long. */
 static int sample_boundaries(const struct sfx_kinetic *kinetic, const struct sfx_stride *stride,
                              starpu_data_handle_t **given)
 {
     const struct sfx_streaming *streaming = &kinetic->streaming;
-    double *times = sfx_alloc((size_t)stride->steps * streaming->substep_count, sizeof *times);
-    int count = 0;
-    double done = 0;
-    for (int i = 0; i < stride->steps * streaming->substep_count; i++) {
-        struct sfx_substep substep = streaming->substeps[i % streaming->substep_count];
-        done = i % streaming->substep_count == 0 ? 0 : done;
-        if (substep.relaxes)
-            continue;
-        times[count++] = sfx_stride_time(&streaming->stepper, stride, i / streaming->substep_count,
-                                         done + substep.share / 2);
-        done += substep.share;
-    }
+    int per_step = streaming->substep_count / 2, count = stride->steps * per_step;
+    double ahead = stride->length / per_step <= streaming->longest_corrected ? 0.5 : 1.5;
+    double *times = sfx_alloc(count, sizeof *times);
+    for (int i = 0; i < count; i++)
+        times[i] = sfx_stride_time(&streaming->stepper, stride, i / per_step,
+                                   (i % per_step + ahead) / per_step);
     int status = sfx_rim_sample(&kinetic->rim, &kinetic->formulas,
                                 (struct sfx_moments){times, count}, given);
     free(times);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <starpu_mpi.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -115,17 +116,24 @@ static unsigned rest_if_idle(void *unused)
     return 1;
 }
 
-/* A stencil walks dozens of arrays at once, which small pages pay for in misses of the TLB. */
+/* A stencil walks dozens of arrays at once. Small pages would pay for that in misses of the TLB,
+ * and arrays that all start on a page would crowd the same sets of the caches. So a block starts
+ * some way into its allocation, whose address stands just before it. */
 static int allocate_on_host(unsigned node, void **block, size_t bytes, int flags)
 {
     (void)node;
     (void)flags;
-    const size_t huge_page = 2 << 20;
+    const size_t huge_page = 2 << 20, staggered_from = 64 << 10;
+    static atomic_uint count;
+    size_t lead = CACHE_LINE * (size_t)(1 + (bytes >= staggered_from ? count++ * 67 % 509 : 0));
     bool large = bytes >= huge_page;
-    if (posix_memalign(block, large ? huge_page : CACHE_LINE, bytes) != 0)
+    void *memory;
+    if (posix_memalign(&memory, large ? huge_page : CACHE_LINE, lead + bytes) != 0)
         return -ENOMEM;
     if (large)
-        madvise(*block, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+        madvise(memory, (lead + bytes) / huge_page * huge_page, MADV_HUGEPAGE);
+    *block = (char *)memory + lead;
+    ((void **)*block)[-1] = memory;
     return 0;
 }
 
@@ -134,7 +142,7 @@ static int free_on_host(unsigned node, void *block, size_t bytes, int flags)
     (void)node;
     (void)bytes;
     (void)flags;
-    free(block);
+    free(((void **)block)[-1]);
     return 0;
 }
 
