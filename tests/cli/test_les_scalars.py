@@ -67,6 +67,25 @@ def test_scalars_leave_the_flow_alone(starflux):
     assert (carrying.series.largest_speed == bare.series.largest_speed).all()
 
 
+def test_clean_air_enters_and_the_emission_leaves(starflux):
+    """Each part of the plume stays for as long as the wind takes to the outflow."""
+    scalars = {"old": {"initial": 1}, "new": {"points": {"x": 41, "y": 5, "h": 5, "rate": 3}}}
+    tunnel = {
+        "solver": "les",
+        "mesh": {"cells": [50, 4, 4], "size": [100, 16, 16]},
+        "physics": {"scalars": scalars},
+        "boundaries": {"xmin": {"type": "inflow", "u": 2}, "xmax": "outflow"},
+        "initial": {"u": 2},
+        "time": {"end": 100},
+        "output": LEAN,
+    }
+    series = run(starflux, tunnel).series
+    early = series.sel(time=slice(0, 30))
+    assert early.old_mass.values == pytest.approx(16 * 16 * (100 - 2 * early.time.values))
+    assert series.old_maximum[-1] < 1e-9
+    assert series.new_mass.values[-1] == pytest.approx(3 * 59 / 2, rel=0.02)
+
+
 def plume(cells):
     """From the centre of a cell, in a wind of 2 m/s."""
     source = {"x": 10 + 40 / cells, "y": 12 + 12 / cells, "h": 12 + 12 / cells, "rate": 3}
@@ -91,7 +110,6 @@ def plume_error(starflux, cells):
 
 def test_plume_is_gaussian(starflux):
     coarse, fine = plume_error(starflux, 24), plume_error(starflux, 48)
-    print(coarse, fine)
     assert fine < 0.02
     assert fine < coarse / 2
 
