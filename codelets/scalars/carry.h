@@ -13,9 +13,9 @@
 /* The monotonised central limiter, on differences across a whole cell. */
 SFX_INLINE real sfx_limited(real before, real after, real central)
 {
-    real low = 2 * SFX_MIN(SFX_MAX(before, after), (real)0);
-    real high = 2 * SFX_MAX(SFX_MIN(before, after), (real)0);
-    return SFX_MAX(SFX_MIN(central, high), low);
+    real sign = copysign((real)0.5, before) + copysign((real)0.5, after);
+    real most = 2 * SFX_MIN(fabs(before), fabs(after));
+    return sign * SFX_MIN(fabs(central), most);
 }
 
 /* On the face between a cell and the one at an offset. */
