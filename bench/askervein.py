@@ -37,7 +37,7 @@ def speed_map(fields: xr.Dataset) -> xr.DataArray:
     place = np.interp(np.log(HEIGHT / stretch), levels, np.arange(levels.size))
     weights = np.maximum(1 - abs(np.arange(levels.size)[:, None, None] - place), 0)
     u, v = ((weights * fields[name].values).sum(axis=0) for name in ("mean_u", "mean_v"))
-    return fields.terrain.copy(data=np.hypot(u, v))
+    return xr.DataArray(np.hypot(u, v), {"y": fields.y.values, "x": fields.x.values}, ("y", "x"))
 
 
 def speeds_at(speed: xr.DataArray, east: Array, north: Array) -> Array:

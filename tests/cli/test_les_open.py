@@ -128,6 +128,14 @@ def test_turbulence_survives_downstream(starflux):
             assert last(result, name)[..., plane].std() / 10 == pytest.approx(0.1, rel=0.2)
 
 
+def test_a_scalar_is_flushed_out(starflux):
+    sides = {"xmin": {"type": "inflow", "u": 2}, "xmax": "outflow"}
+    physics = {"scalars": {"smoke": {"initial": 1}}}
+    flow = case([12, 4, 4], [12, 4, 4], sides, {"end": 20}, initial={"u": 2}, physics=physics)
+    smoke = last(starflux.run(flow, *SERIAL), "smoke")
+    assert 0 <= smoke.min() <= smoke.max() < 1e-6
+
+
 def with_table(starflux, text, **inflow):
     path = starflux.new_path("profile-{}.csv")
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
