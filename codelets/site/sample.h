@@ -38,7 +38,7 @@ struct sfx_site_arguments {
     int fields;
     int count;                         /* of heights, or of probes */
     double sums_weight, state_weight;  /* in the result */
-    int state, stencils, sums, result; /* buffers; without the last, the sums take the result */
+    int state, stencils, sums, result; /* buffers; the last two may be the same */
 };
 
 /* Each weighs the sums and the moments of the state: in every column, or at every tap. */
@@ -58,6 +58,13 @@ struct sfx_site_view {
     double *result;
 };
 
+/* One that every task has. */
+static inline void *sfx_site_buffer(void *buffers[], int index)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): StarPU keeps addresses as integers
+    return (void *)STARPU_VECTOR_GET_PTR(buffers[index]);
+}
+
 static inline struct sfx_site_view sfx_site_view_of(const void *arguments, void *buffers[])
 {
     const struct sfx_site_arguments *a = (const struct sfx_site_arguments *)arguments;
@@ -70,9 +77,9 @@ static inline struct sfx_site_view sfx_site_view_of(const void *arguments, void 
         a->count,
         a->sums_weight,
         a->state_weight,
-        sfx_buffer(buffers, a->stencils),
-        (const double *)sfx_buffer(buffers, a->sums),
-        (double *)sfx_buffer(buffers, a->result == SFX_NO_BUFFER ? a->sums : a->result)};
+        sfx_site_buffer(buffers, a->stencils),
+        (const double *)sfx_site_buffer(buffers, a->sums),
+        (double *)sfx_site_buffer(buffers, a->result)};
     return view;
 }
 
@@ -80,16 +87,18 @@ static inline struct sfx_site_view sfx_site_view_of(const void *arguments, void 
 SFX_INLINE void sfx_site_sample(const struct sfx_site_view *v, const double *stencil,
                                 ptrdiff_t stride, ptrdiff_t i, int j, double *moments)
 {
-    int below = (int)stencil[SFX_SITE_LEVEL * stride];
-    int above = SFX_MIN(below + 1, v->g.levels - 1);
+    /* A core gathers floats only by 32-bit offsets. */
+    int level = (int)stencil[SFX_SITE_LEVEL * stride];
+    int below = level * v->g.pitch + (int)i;
+    int above = SFX_MIN(level + 1, v->g.levels - 1) * v->g.pitch + (int)i;
     double share = stencil[SFX_SITE_SHARE * stride];
     SFX_UNROLL
     for (int field = 0; field < SFX_SITE_FIELDS; field++) {
-        int first = SFX_MIN(field, v->fields - 1) * v->g.levels;
+        const real *row =
+            sfx_at(&v->g, v->state, 0, j, SFX_MIN(field, v->fields - 1) * v->g.levels);
         double scale = field == SFX_LES_THETA ? (double)(v->fields - SFX_LES_THETA)
                                               : stencil[SFX_SITE_SCALE * stride];
-        moments[field] = scale * ((1 - share) * *sfx_at(&v->g, v->state, i, j, first + below) +
-                                  share * *sfx_at(&v->g, v->state, i, j, first + above));
+        moments[field] = scale * ((1 - share) * row[below] + share * row[above]);
     }
     moments[SFX_SITE_SPEED_SQUARED] =
         moments[SFX_LES_U] * moments[SFX_LES_U] + moments[SFX_LES_V] * moments[SFX_LES_V];

@@ -33,7 +33,9 @@ static void submit_tile(struct sfx_les *les, int tile, struct task task)
     arguments.state = sfx_use(&buffers, state->handles[tile], STARPU_R);
     arguments.stencils = sfx_use(&buffers, task.stencils, STARPU_R);
     arguments.sums = sfx_use(&buffers, task.sums, task.result ? STARPU_R : STARPU_RW);
-    arguments.result = sfx_use(&buffers, task.result, STARPU_W);
+    arguments.result = task.result ? sfx_use(&buffers, task.result, STARPU_W) : arguments.sums;
+    if (!task.sums) /* the stage reads none */
+        arguments.sums = arguments.result;
     sfx_submit(task.codelet, &buffers, &arguments, sizeof arguments, sample_seconds * task.samples);
 }
 
