@@ -167,6 +167,30 @@ def test_a_prepared_surface_is_resampled_but_not_resized_or_overwritten(starflux
     assert "no whole surface" in check(starflux, case(file), status=2).error
 
 
+def test_each_column_drags_by_its_own_roughness(starflux):
+    flat = raster(starflux, 0 * PLANE + 200)
+    lengths = raster(starflux, np.where(NORTH > 200, 1, 0.01))
+
+    def run(ground, *options, file=flat, status=0, **terrain):
+        description = case(file, sides="periodic", **terrain)
+        description["boundaries"]["zmin"] = ground
+        keys = {"mesh.top": 80, "time.step": 0.1}
+        return starflux.run(description, "--workers=1", *options, keys=keys, status=status)
+
+    def loss(result):
+        return 1 - result.fields.u.values[-1, 0, :, 0]
+
+    mapped = run("rough", roughness=str(lengths))
+    for row, z0 in (1, 0.01), (6, 1):
+        uniform = run({"type": "rough", "z0": z0})
+        assert loss(mapped)[row] == pytest.approx(loss(uniform)[row], rel=1e-3)
+    assert loss(run("rough", "--tiles=4", roughness=str(lengths))) == pytest.approx(loss(mapped))
+    assert run("rough", file=mapped.folder / "surface.nc").state_hash == mapped.state_hash
+    assert "zmin: rough" in run("slip", roughness=str(lengths), status=2).error
+    assert "first cell" in run("rough", roughness=str(flat), status=2).error
+    assert "positive" in run("rough", roughness=str(raster(starflux, -PLANE)), status=2).error
+
+
 def test_a_restart_refuses_another_raster(starflux):
     file = raster(starflux)
     folder = starflux.run(case(file), "--workers=1").folder
