@@ -35,22 +35,35 @@ SFX_PACK_FUNCTION(sfx_pack_min, (sfx_pack a, sfx_pack b),
 SFX_PACK_FUNCTION(sfx_pack_max, (sfx_pack a, sfx_pack b),
                   SFX_MAX(SFX_PACK_LANE(a, lane), SFX_PACK_LANE(b, lane)))
 
-SFX_INLINE sfx_pack sfx_pack_load(const double *from)
+/* The first `count` lanes, or all if there are fewer. */
+SFX_INLINE sfx_pack sfx_pack_load_some(const double *from, int count)
 {
 #ifdef SFX_PACKS
-    return sfx_vector_load(from, SFX_LANES);
+    return sfx_vector_load(from, count);
 #else
+    (void)count;
     return *from;
 #endif
 }
 
-SFX_INLINE void sfx_pack_store(double *to, sfx_pack pack)
+SFX_INLINE void sfx_pack_store_some(double *to, sfx_pack pack, int count)
 {
 #ifdef SFX_PACKS
-    sfx_vector_store(to, pack, SFX_LANES);
+    sfx_vector_store(to, pack, count);
 #else
+    (void)count;
     *to = pack;
 #endif
+}
+
+SFX_INLINE sfx_pack sfx_pack_load(const double *from)
+{
+    return sfx_pack_load_some(from, SFX_PACK_WIDTH);
+}
+
+SFX_INLINE void sfx_pack_store(double *to, sfx_pack pack)
+{
+    sfx_pack_store_some(to, pack, SFX_PACK_WIDTH);
 }
 
 /* Loops whose bounds the compiler knows, so that their arrays live in registers. */

@@ -134,6 +134,9 @@ enum {
     SFX_MOST_VIEWS = 8
 };
 
+/* Collective. A `verify` for a solver that can judge: it measures into `totals`, and waits. */
+int sfx_judge_now(struct sfx_solver *solver, struct sfx_reduction *totals, struct sfx_clock now);
+
 extern const struct sfx_solver_type *const sfx_solver_types[];
 extern const int sfx_solver_type_count;
 

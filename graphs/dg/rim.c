@@ -48,34 +48,16 @@ static int survey(void *context, int part, int parts)
     return SFX_OK;
 }
 
-/* Its subcells are single nodes, and a macrocell has as many as its faces on the boundary. */
-static void number_nodes(struct sfx_rim *rim)
+static int count_nodes(const void *space, int macrocell)
 {
-    const struct sfx_space *space = &rim->domain->space;
-    int cells = space->mesh.cell_count;
-    rim->space = *space;
-    rim->space.resolutions = sfx_alloc(space->mesh.region_count, sizeof *space->resolutions);
-    rim->space.first_node = sfx_alloc(cells + 1, sizeof(int));
-    rim->groups = rim->domain->groups;
-    rim->groups.space = &rim->space;
-    rim->groups.nodes = sfx_alloc(rim->groups.count, sizeof(int));
-    rim->groups.offset = sfx_alloc(cells, sizeof(int));
-    for (int cell = 0; cell < cells; cell++) {
-        int count = sfx_boundary_nodes(space, cell),
-            *in_group = &rim->groups.nodes[rim->groups.group_of[cell]];
-        rim->space.first_node[cell + 1] = rim->space.first_node[cell] + count;
-        rim->groups.offset[cell] = *in_group;
-        *in_group += count;
-    }
-    rim->tiling = *rim->domain->tiling;
-    rim->tiling.groups = &rim->groups;
+    return sfx_boundary_nodes(space, macrocell);
 }
 
 void sfx_rim_create(struct sfx_rim *rim, const struct sfx_domain *domain)
 {
     *rim =
         (struct sfx_rim){domain, sfx_alloc(domain->tiling->local, sizeof(struct sfx_rim_node *))};
-    number_nodes(rim);
+    sfx_subset_create(&rim->subset, domain, count_nodes, &domain->space);
     FOR_EACH_TILE (tile, domain->tiling)
         rim->nodes[tile] = sfx_alloc(sfx_rim_count(rim, tile), sizeof(struct sfx_rim_node));
     sfx_runtime_on_host(survey, rim);
@@ -83,21 +65,10 @@ void sfx_rim_create(struct sfx_rim *rim, const struct sfx_domain *domain)
 
 void sfx_rim_destroy(struct sfx_rim *rim)
 {
-    FOR_EACH_TILE (tile, &rim->tiling)
+    FOR_EACH_TILE (tile, &rim->subset.tiling)
         free(rim->nodes[tile]);
     free(rim->nodes);
-    free(rim->space.resolutions);
-    free(rim->space.first_node);
-    free(rim->groups.nodes);
-    free(rim->groups.offset);
-}
-
-struct sfx_array_shape sfx_rim_shape(const struct sfx_rim *rim, int planes)
-{
-    return (struct sfx_array_shape){.columns = sfx_space_nodes(&rim->space),
-                                    .rows = 1,
-                                    .planes = planes,
-                                    .item_size = sizeof(double)};
+    sfx_subset_destroy(&rim->subset);
 }
 
 void sfx_rim_read(struct sfx_rim_formulas *given, const struct sfx_settings *settings,
@@ -127,7 +98,7 @@ static int sample_node(const struct sampling *sampling, int tile, size_t index,
     const struct sfx_rim_formulas *given = sampling->given;
     const struct sfx_rim_node *node = &sampling->rim->nodes[tile][index];
     size_t count = sfx_rim_count(sampling->rim, tile), stride = count * given->fields;
-    struct sfx_point point = sfx_space_point(&sampling->rim->space, node->position);
+    struct sfx_point point = sfx_space_point(&sampling->rim->subset.space, node->position);
     for (int field = 0; field < given->fields; field++) {
         int entry = node->boundary * given->fields + field;
         double *values = sampling->planes[tile] + field * count + index;
@@ -147,10 +118,10 @@ static int sample_node(const struct sampling *sampling, int tile, size_t index,
 static int sample_part(void *context, int part, int parts)
 {
     const struct sampling *sampling = context;
-    int entries = sampling->rim->space.mesh.boundary_count * sampling->given->fields,
+    int entries = sampling->rim->subset.space.mesh.boundary_count * sampling->given->fields,
         status = SFX_OK;
     struct sfx_evaluator **evaluators = sfx_alloc(entries, sizeof(void *));
-    FOR_EACH_TILE (tile, &sampling->rim->tiling) {
+    FOR_EACH_TILE (tile, &sampling->rim->subset.tiling) {
         size_t count = sfx_rim_count(sampling->rim, tile);
         for (size_t i = count * part / parts; i < count * (part + 1) / parts && !status; i++)
             status = sample_node(sampling, tile, i, evaluators);
@@ -165,17 +136,17 @@ int sfx_rim_sample(const struct sfx_rim *rim, const struct sfx_rim_formulas *giv
                    struct sfx_moments moments, starpu_data_handle_t **handles)
 {
     starpu_data_handle_t *made = *handles =
-        sfx_alloc(rim->tiling.local, sizeof(starpu_data_handle_t));
+        sfx_alloc(rim->subset.tiling.local, sizeof(starpu_data_handle_t));
     struct sampling sampling = {rim, given, moments,
-                                sfx_alloc(rim->tiling.local, sizeof(double *))};
-    FOR_EACH_TILE (tile, &rim->tiling) {
+                                sfx_alloc(rim->subset.tiling.local, sizeof(double *))};
+    FOR_EACH_TILE (tile, &rim->subset.tiling) {
         size_t values =
             (size_t)sfx_rim_count(rim, tile) * given->fields * sfx_moment_values(moments);
         made[tile] = values > 0 ? sfx_handle_create(values * sizeof(double)) : NULL;
         sampling.planes[tile] = values > 0 ? sfx_handle_acquire(made[tile], STARPU_W) : NULL;
     }
     int status = sfx_runtime_on_host(sample_part, &sampling);
-    FOR_EACH_TILE (tile, &rim->tiling)
+    FOR_EACH_TILE (tile, &rim->subset.tiling)
         if (made[tile])
             starpu_data_release(made[tile]);
     free(sampling.planes);

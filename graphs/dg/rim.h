@@ -3,6 +3,7 @@
 #define SFX_GRAPHS_DG_RIM_H
 
 #include "graphs/dg/sample.h"
+#include "graphs/dg/subset.h"
 
 struct sfx_rim_node {
     double position[3];
@@ -14,10 +15,7 @@ struct sfx_rim_node {
 struct sfx_rim {
     const struct sfx_domain *domain;
     struct sfx_rim_node **nodes; /* by tile */
-    /* The rim as a space of its own, so that a checkpoint can hold an array on this tiling. */
-    struct sfx_space space;
-    struct sfx_groups groups;
-    struct sfx_tiling tiling;
+    struct sfx_subset subset;
 };
 
 /* The rim must stay where it is. */
@@ -29,9 +27,6 @@ static inline int sfx_rim_count(const struct sfx_rim *rim, int tile)
 {
     return rim->domain->borders[tile].items[0].own.count;
 }
-
-/* That of an array with so many doubles per node. */
-struct sfx_array_shape sfx_rim_shape(const struct sfx_rim *rim, int planes);
 
 /* Values that a case gives on its boundaries. */
 struct sfx_rim_formulas {

@@ -106,18 +106,18 @@ int sfx_kinetic_boundary_create(struct sfx_kinetic *kinetic)
     int planes = 0;
     sfx_rim_create(rim, &kinetic->streaming.domain);
     for (int k = 0; k < kinetic->streaming.velocity_count; k++) {
-        kinetic->traces[k].shape = sfx_rim_shape(rim, kinetic->f[k].shape.planes);
-        sfx_array_create(&kinetic->traces[k], &rim->tiling);
+        kinetic->traces[k].shape = sfx_subset_shape(&rim->subset, kinetic->f[k].shape.planes);
+        sfx_array_create(&kinetic->traces[k], &rim->subset.tiling);
         planes += kinetic->f[k].shape.planes;
     }
-    kinetic->inflow.shape = kinetic->change.shape = sfx_rim_shape(rim, planes);
-    sfx_array_create(&kinetic->inflow, &rim->tiling);
-    sfx_array_create(&kinetic->change, &rim->tiling);
+    kinetic->inflow.shape = kinetic->change.shape = sfx_subset_shape(&rim->subset, planes);
+    sfx_array_create(&kinetic->inflow, &rim->subset.tiling);
+    sfx_array_create(&kinetic->change, &rim->subset.tiling);
     sfx_array_submit_zero(&kinetic->inflow);
     kinetic->solver.arrays[kinetic->solver.array_count++] =
         (struct sfx_state_array){"inflow", &kinetic->inflow};
-    kinetic->faces = sfx_alloc(rim->tiling.local, sizeof(starpu_data_handle_t));
-    FOR_EACH_TILE (tile, &rim->tiling)
+    kinetic->faces = sfx_alloc(rim->subset.tiling.local, sizeof(starpu_data_handle_t));
+    FOR_EACH_TILE (tile, &rim->subset.tiling)
         kinetic->faces[tile] = list_faces(kinetic, tile);
     return sfx_rim_sample(rim, &kinetic->formulas, (struct sfx_moments){&(double){0}, 1},
                           &kinetic->given);
@@ -125,8 +125,8 @@ int sfx_kinetic_boundary_create(struct sfx_kinetic *kinetic)
 
 void sfx_kinetic_boundary_destroy(struct sfx_kinetic *kinetic)
 {
-    sfx_handles_destroy(kinetic->faces, kinetic->rim.tiling.local);
-    sfx_handles_destroy(kinetic->given, kinetic->rim.tiling.local);
+    sfx_handles_destroy(kinetic->faces, kinetic->rim.subset.tiling.local);
+    sfx_handles_destroy(kinetic->given, kinetic->rim.subset.tiling.local);
     sfx_array_destroy(&kinetic->inflow);
     sfx_array_destroy(&kinetic->change);
     for (int k = 0; k < SFX_MOST_VELOCITIES; k++)
@@ -153,7 +153,7 @@ sfx_kinetic_use_boundary(const struct sfx_kinetic *kinetic, int tile, struct sfx
 void sfx_kinetic_submit_boundary(struct sfx_kinetic *kinetic, starpu_data_handle_t *given,
                                  int moment)
 {
-    FOR_EACH_TILE (tile, &kinetic->rim.tiling) {
+    FOR_EACH_TILE (tile, &kinetic->rim.subset.tiling) {
         if (!given[tile])
             continue;
         struct sfx_buffers buffers = {0};

@@ -96,12 +96,7 @@ static int submit_steps(struct sfx_solver *solver, struct sfx_clock *now, struct
 
 static int verify(struct sfx_solver *solver, struct sfx_clock now)
 {
-    struct sfx_reduction *totals = &((struct sfx_kinetic *)solver)->totals;
-    double record[SFX_RECORD_TOTALS + SFX_KINETIC_TOTALS] = {(double)now.step, now.time};
-    sfx_kinetic_submit_measure(solver, totals);
-    sfx_reduction_submit(totals);
-    sfx_reduction_read(totals, record + SFX_RECORD_TOTALS);
-    return sfx_kinetic_judge(solver, record);
+    return sfx_judge_now(solver, &((struct sfx_kinetic *)solver)->totals, now);
 }
 
 static int allocate(struct sfx_solver *solver)

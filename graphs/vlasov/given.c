@@ -127,7 +127,7 @@ static int feed_part(void *context, int part, int parts)
 {
     struct sampling own = *(const struct sampling *)context;
     int status = SFX_OK;
-    FOR_EACH_TILE (tile, &own.vlasov->rim.tiling) {
+    FOR_EACH_TILE (tile, &own.vlasov->rim.subset.tiling) {
         size_t count = sfx_rim_count(&own.vlasov->rim, tile);
         for (size_t i = count * part / parts; i < count * (part + 1) / parts && !status; i++)
             status = feed_node(&own, tile, i);
@@ -138,8 +138,9 @@ static int feed_part(void *context, int part, int parts)
 
 int sfx_vlasov_sample_inflow(struct sfx_vlasov *vlasov, struct sfx_moments moments)
 {
-    void **cells = renew(&vlasov->inflow, sfx_rim_shape(&vlasov->rim, sfx_grid_size(vlasov->grid)),
-                         &vlasov->rim.tiling);
+    void **cells =
+        renew(&vlasov->inflow, sfx_subset_shape(&vlasov->rim.subset, sfx_grid_size(vlasov->grid)),
+              &vlasov->rim.subset.tiling);
     int status = sfx_runtime_on_host(feed_part, &(struct sampling){vlasov, moments, {cells}});
     sfx_array_release(&vlasov->inflow, cells);
     return sfx_agree(status);

@@ -113,12 +113,7 @@ static int submit_steps(struct sfx_solver *solver, struct sfx_clock *now, struct
 
 static int verify(struct sfx_solver *solver, struct sfx_clock now)
 {
-    struct sfx_reduction *totals = &((struct sfx_vlasov *)solver)->totals;
-    double record[SFX_RECORD_TOTALS + SFX_VLASOV_TOTALS] = {(double)now.step, now.time};
-    sfx_vlasov_submit_measure(solver, totals);
-    sfx_reduction_submit(totals);
-    sfx_reduction_read(totals, record + SFX_RECORD_TOTALS);
-    return sfx_vlasov_judge(solver, record);
+    return sfx_judge_now(solver, &((struct sfx_vlasov *)solver)->totals, now);
 }
 
 static int allocate(struct sfx_solver *solver)

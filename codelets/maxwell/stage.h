@@ -1,0 +1,103 @@
+/* The codelet of a stage: it gathers ghosts, updates some batches of cells, and gathers what other
+ * groups will need. */
+#ifndef SFX_CODELETS_MAXWELL_STAGE_H
+#define SFX_CODELETS_MAXWELL_STAGE_H
+
+#include "codelets/codelet.h"
+#include "codelets/isa.h"
+#include "codelets/maxwell/rates.h"
+
+enum {
+    SFX_MOST_BATCHES = 32,
+    SFX_MOST_GATHERS = 120
+};
+
+/* The incident wave is its amplitudes times a pulse, which a buffer has at even times. */
+struct sfx_maxwell_incident {
+    const double *pulse;
+    double amplitudes[SFX_MAXWELL_FIELDS];
+    double time, spacing;
+    long long first; /* the number of the buffer's first sample, counted from time 0 */
+};
+
+/* Lagrange's polynomial through the six nearest samples. */
+SFX_INLINE double sfx_maxwell_pulse(const struct sfx_maxwell_incident *incident, double delay)
+{
+    double place = (incident->time - delay) / incident->spacing, whole = floor(place), value = 0;
+    const double *samples = incident->pulse + ((long long)whole - incident->first);
+    FOR_UNROLLED (i, 6) {
+        double share = 1;
+        FOR_UNROLLED (j, 6)
+            share *= i == j ? 1 : (place - whole - (j - 2)) * (1.0 / (i == j ? 1 : i - j));
+        value += share * samples[i - 2];
+    }
+    return value;
+}
+
+struct sfx_maxwell_gather {
+    int first, count; /* rows */
+    int from_pitch, to_pitch;
+    int from_buffer, to_buffer, from_lead;
+    const double *from;
+    double *to;
+};
+
+SFX_INLINE void sfx_maxwell_gather_row(const struct sfx_maxwell_plan *plan,
+                                       const struct sfx_maxwell_incident *incident,
+                                       const struct sfx_maxwell_gather *gather, int index)
+{
+    struct sfx_maxwell_row row = plan->rows[gather->first + index];
+    double pulse = row.incident ? row.incident * sfx_maxwell_pulse(incident, row.delay) : 0;
+    FOR_UNROLLED (c, SFX_MAXWELL_FIELDS) {
+        const double *from = gather->from + (size_t)c * gather->from_pitch;
+        double value = row.count == 0 ? from[row.from] : 0;
+        for (int i = row.from; i < row.from + row.count; i++)
+            value += plan->terms[i].weight * from[plan->terms[i].from];
+        gather->to[(size_t)c * gather->to_pitch + row.to] = value + pulse * incident->amplitudes[c];
+    }
+}
+
+struct sfx_maxwell_arguments {
+    struct sfx_maxwell_stage stage;
+    struct sfx_maxwell_incident incident;
+    struct sfx_maxwell_layout layout;
+    struct {
+        int plan, fields, next, k, ghosts, current, layer, layer_k, pulse;
+    } buffers;
+    int dimension;
+    int batch_count, gathers_before, gather_count;
+    struct sfx_maxwell_batch batches[SFX_MOST_BATCHES];
+    struct sfx_maxwell_gather gathers[SFX_MOST_GATHERS];
+};
+
+static inline double *sfx_maxwell_planes(void *buffers[], int index)
+{
+    return index < 0 ? NULL : (double *)sfx_buffer(buffers, index) + SFX_MAXWELL_MARGIN;
+}
+
+static inline void sfx_maxwell_find_buffers(struct sfx_maxwell_arguments *a, void *buffers[])
+{
+    struct sfx_maxwell_stage *s = &a->stage;
+    s->plan = sfx_maxwell_plan_at(sfx_buffer(buffers, a->buffers.plan), a->layout);
+    s->fields = sfx_maxwell_planes(buffers, a->buffers.fields);
+    s->next = sfx_maxwell_planes(buffers, a->buffers.next);
+    s->k = sfx_maxwell_planes(buffers, a->buffers.k);
+    s->current = sfx_maxwell_planes(buffers, a->buffers.current);
+    s->ghosts = (const double *)sfx_buffer(buffers, a->buffers.ghosts);
+    s->layer = (double *)sfx_buffer(buffers, a->buffers.layer);
+    s->layer_k = (double *)sfx_buffer(buffers, a->buffers.layer_k);
+    a->incident.pulse = (const double *)sfx_buffer(buffers, a->buffers.pulse);
+    for (struct sfx_maxwell_gather *g = a->gathers; g < a->gathers + a->gather_count; g++) {
+        g->from = (const double *)sfx_buffer(buffers, g->from_buffer) + g->from_lead;
+        g->to = (double *)sfx_buffer(buffers, g->to_buffer);
+    }
+}
+
+typedef void sfx_maxwell_batch_function(const struct sfx_maxwell_stage *stage,
+                                        const struct sfx_maxwell_batch *batch, int dimension);
+SFX_SIMD_DECLARE(sfx_maxwell_batch_function, sfx_maxwell_update_batch);
+
+extern struct starpu_codelet sfx_maxwell_stage_codelet;
+SFX_C_LINKAGE void sfx_maxwell_stage_cuda(void *buffers[], void *arguments);
+
+#endif

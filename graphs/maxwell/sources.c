@@ -1,0 +1,217 @@
+/* What drives the fields: their initial values, an incident plane wave, and a current. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "graphs/dg/sample.h"
+#include "graphs/maxwell/parts.h"
+#include "graphs/runtime/runtime.h"
+
+/* Sets *present if any of the keys is given, and then needs them all. */
+static int need_together(const struct sfx_settings *settings, const char *const *paths, int count,
+                         bool *present)
+{
+    for (int i = 0; i < count; i++)
+        *present |= sfx_has(settings, paths[i]);
+    for (int i = 0; i < count && *present; i++)
+        if (!sfx_has(settings, paths[i]))
+            return sfx_refuse(settings, paths[i],
+                              "this key is missing; the others of its section need it");
+    return SFX_OK;
+}
+
+static int read_unit_vector(const struct sfx_settings *settings, const char *path, double vector[3])
+{
+    for (int i = 0; i < sfx_list_length(settings, path); i++)
+        vector[i] = sfx_list(settings, path)[i];
+    double length = hypot(hypot(vector[0], vector[1]), vector[2]);
+    for (int i = 0; i < 3; i++)
+        vector[i] /= length;
+    return length > 0 ? SFX_OK : sfx_refuse(settings, path, "a direction cannot be zero");
+}
+
+double sfx_maxwell_delay(const struct sfx_maxwell *maxwell, const double position[3])
+{
+    return sfx_pack_dot(maxwell->wave.direction, position, 3) / sfx_light_speed(&maxwell->vacuum);
+}
+
+static bool is_vacuum(const struct sfx_maxwell *maxwell, int macrocell)
+{
+    const struct sfx_maxwell_material *material =
+        &maxwell->materials[maxwell->domain.space.mesh.cells[macrocell].region];
+    return material->permittivity == maxwell->vacuum.permittivity &&
+           material->permeability == maxwell->vacuum.permeability && material->conductivity == 0;
+}
+
+static int check_entry(const struct sfx_maxwell *maxwell)
+{
+    const struct sfx_macromesh *mesh = &maxwell->domain.space.mesh;
+    bool is_open = false;
+    for (int boundary = 0; boundary < mesh->boundary_count; boundary++)
+        is_open |= maxwell->boundaries[boundary] >= SFX_MAXWELL_SILVER_MULLER;
+    if (!is_open)
+        return sfx_refuse(maxwell->settings, "physics.incident",
+                          "the wave cannot enter; make a boundary silver-muller or pml");
+    for (int cell = 0; cell < mesh->cell_count; cell++)
+        if (sfx_maxwell_in_layer(maxwell, cell) && !is_vacuum(maxwell, cell))
+            return sfx_refuse(
+                maxwell->settings, "physics.incident",
+                "the wave needs a vacuum in the layers, and the region %s reaches into them",
+                mesh->regions[mesh->cells[cell].region].name);
+    return SFX_OK;
+}
+
+static int read_wave(struct sfx_maxwell *maxwell)
+{
+    const struct sfx_settings *settings = maxwell->settings;
+    const struct sfx_space *space = &maxwell->domain.space;
+    struct sfx_maxwell_wave *wave = &maxwell->wave;
+    wave->pulse = sfx_field(settings, "physics.incident.pulse");
+    SFX_TRY(read_unit_vector(settings, "physics.incident.direction", wave->direction));
+    SFX_TRY(read_unit_vector(settings, "physics.incident.polarisation", wave->amplitudes));
+    if (space->mesh.dimension == 2 && wave->direction[2] != 0)
+        return sfx_refuse(settings, "physics.incident.direction",
+                          "in 2D the wave must travel in the plane");
+    if (fabs(sfx_pack_dot(wave->direction, wave->amplitudes, 3)) > 1e-6)
+        return sfx_refuse(settings, "physics.incident.polarisation",
+                          "it must be at right angles to the direction");
+    sfx_cross(wave->direction, wave->amplitudes, wave->amplitudes + 3);
+    double centre[3], reach = 0; /* curved cells may bulge out of the box around their points */
+    for (int i = 0; i < 3; i++) {
+        wave->amplitudes[3 + i] /= maxwell->vacuum.impedance;
+        centre[i] = (space->low[i] + space->high[i]) / 2;
+        reach += fabs(wave->direction[i]) * (space->high[i] - space->low[i]) /
+                 sfx_light_speed(&maxwell->vacuum);
+    }
+    wave->least_delay = sfx_maxwell_delay(maxwell, centre) - reach;
+    wave->most_delay = sfx_maxwell_delay(maxwell, centre) + reach;
+    return check_entry(maxwell);
+}
+
+int sfx_maxwell_read_sources(struct sfx_maxwell *maxwell)
+{
+    static const char *const wave[] = {"physics.incident.pulse", "physics.incident.direction",
+                                       "physics.incident.polarisation"};
+    static const char *const current[] = {"physics.current.density", "physics.current.pulse"};
+    bool has_wave = false, has_current = false;
+    SFX_TRY(need_together(maxwell->settings, wave, SFX_COUNT(wave), &has_wave));
+    SFX_TRY(need_together(maxwell->settings, current, SFX_COUNT(current), &has_current));
+    maxwell->current_pulse = sfx_field(maxwell->settings, "physics.current.pulse");
+    return has_wave ? read_wave(maxwell) : SFX_OK;
+}
+
+/* The samples lie a stable step apart, on a grid that does not move with the run. */
+int sfx_maxwell_sample_pulse(const struct sfx_maxwell *maxwell, double from, double to,
+                             struct sfx_maxwell_incident *incident, starpu_data_handle_t *handle)
+{
+    const int spare = 4;
+    const struct sfx_maxwell_wave *wave = &maxwell->wave;
+    *incident = (struct sfx_maxwell_incident){.spacing = maxwell->stable_step};
+    *handle = NULL;
+    if (!wave->pulse)
+        return SFX_OK;
+    for (int c = 0; c < SFX_MAXWELL_FIELDS; c++)
+        incident->amplitudes[c] = wave->amplitudes[c];
+    incident->first = (long long)floor((from - wave->most_delay) / incident->spacing) - spare;
+    long long count =
+        (long long)ceil((to - wave->least_delay) / incident->spacing) + spare - incident->first;
+    *handle = sfx_handle_create(count * sizeof(double));
+    double *samples = sfx_handle_acquire(*handle, STARPU_W);
+    struct sfx_evaluator *evaluator = sfx_evaluator_create(wave->pulse);
+    int status = SFX_OK;
+    for (long long i = 0; i < count && status == SFX_OK; i++)
+        status = sfx_evaluate(
+            evaluator, &(struct sfx_point){.t = (double)(incident->first + i) * incident->spacing},
+            &samples[i]);
+    sfx_evaluator_destroy(evaluator);
+    starpu_data_release(*handle);
+    return status;
+}
+
+/* A formula for each plane of an array whose margins are zero. */
+static int fill(struct sfx_maxwell *maxwell, struct sfx_array *array,
+                const struct sfx_formula **formulas, int noise)
+{
+    void **cells = sfx_array_acquire(array, STARPU_RW),
+         **planes = sfx_alloc(array->tiling->local, sizeof(void *));
+    int status = SFX_OK;
+    for (int plane = 0; plane < array->shape.planes && status == SFX_OK; plane++) {
+        FOR_EACH_TILE (tile, array->tiling)
+            planes[tile] = (double *)cells[tile] + sfx_tile_index(&array->tiles[tile], 0, plane, 0);
+        if (formulas[plane])
+            status =
+                sfx_sample_nodes(array, &maxwell->domain, formulas[plane],
+                                 sfx_key(sfx_integer(maxwell->settings, "seed"), noise) + plane,
+                                 (struct sfx_moments){&(double){0}, 1}, planes);
+    }
+    free(planes);
+    sfx_array_release(array, cells);
+    return status;
+}
+
+int sfx_maxwell_fill_current(struct sfx_maxwell *maxwell)
+{
+    const struct sfx_formula *formulas[SFX_MAXWELL_FIELDS] = {0};
+    for (int i = 0; i < 3; i++)
+        formulas[i] = sfx_field_item(maxwell->settings, "physics.current.density", i);
+    sfx_array_create(&maxwell->current, &maxwell->solver.tiling);
+    sfx_array_submit_zero(&maxwell->current);
+    return fill(maxwell, &maxwell->current, formulas, SFX_SOURCE_NOISE);
+}
+
+struct arrival {
+    const struct sfx_maxwell *maxwell;
+    struct sfx_maxwell_incident incident;
+    void **cells;
+};
+
+static int add_wave(void *context, struct sfx_local_subcell place)
+{
+    const struct arrival *arrival = context;
+    const struct sfx_maxwell *maxwell = arrival->maxwell;
+    double points[SFX_MOST_NODES][3], *values = arrival->cells[place.tile];
+    if (sfx_maxwell_in_layer(maxwell, place.subcell.macrocell))
+        return SFX_OK;
+    sfx_subcell_points(&maxwell->domain.space, place.subcell, points);
+    for (int node = 0; node < place.nodes; node++) {
+        double pulse =
+            sfx_maxwell_pulse(&arrival->incident, sfx_maxwell_delay(maxwell, points[node]));
+        for (int c = 0; c < SFX_MAXWELL_FIELDS; c++)
+            values[sfx_tile_index(&maxwell->fields.tiles[place.tile], 0, c, place.node + node)] +=
+                pulse * arrival->incident.amplitudes[c];
+    }
+    return SFX_OK;
+}
+
+static int add_wave_part(void *context, int part, int parts)
+{
+    return sfx_domain_visit(&((struct arrival *)context)->maxwell->domain, part, parts, add_wave,
+                            context);
+}
+
+int sfx_maxwell_fill_initial(struct sfx_solver *solver)
+{
+    struct sfx_maxwell *maxwell = (struct sfx_maxwell *)solver;
+    const struct sfx_formula *formulas[SFX_MAXWELL_FIELDS];
+    for (int c = 0; c < SFX_MAXWELL_FIELDS; c++) {
+        struct sfx_path path;
+        snprintf(path.text, sizeof path.text, "initial.%s", solver->fields[c].name);
+        formulas[c] = sfx_field(maxwell->settings, path.text);
+    }
+    sfx_array_submit_zero(&maxwell->fields);
+    SFX_TRY(fill(maxwell, &maxwell->fields, formulas, SFX_INITIAL_NOISE));
+    struct arrival arrival = {maxwell};
+    starpu_data_handle_t pulse;
+    int status = sfx_maxwell_sample_pulse(maxwell, 0, 0, &arrival.incident, &pulse);
+    if (status == SFX_OK && pulse) {
+        arrival.incident.pulse = sfx_handle_acquire(pulse, STARPU_R);
+        arrival.cells = sfx_array_acquire(&maxwell->fields, STARPU_RW);
+        sfx_runtime_on_host(add_wave_part, &arrival);
+        sfx_array_release(&maxwell->fields, arrival.cells);
+        starpu_data_release(pulse);
+    }
+    sfx_handle_destroy(pulse);
+    return status;
+}
