@@ -94,6 +94,10 @@ static inline double sfx_determinant(double m[3][3])
 double sfx_macromesh_jacobian(const struct sfx_macromesh *mesh, int cell, const double reference[3],
                               double jacobian[3][3]);
 
+/* Whether the cell holds the point; if so, `reference` is where. */
+bool sfx_macromesh_locate(const struct sfx_macromesh *mesh, int cell, const double point[3],
+                          double reference[3]);
+
 /* The cell's reference point at coordinates `on_face` of a face. In 2D the second is 0. */
 void sfx_macroface_reference(int face, const double on_face[2], double reference[3]);
 

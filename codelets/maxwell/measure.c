@@ -15,7 +15,8 @@ static void measure_cpu(void *buffers[], void *arguments)
         for (int index = 0; index < batch->count; index++)
             for (int i = 0; i < batch->nodes; i++)
                 sfx_maxwell_measure_node(m, batch, index, i, totals);
-    memcpy(sfx_buffer(buffers, m->buffers.totals), totals, sizeof totals);
+    memcpy((double *)sfx_buffer(buffers, m->buffers.totals) + m->first_total, totals,
+           sizeof totals);
     sfx_restore_denormals(mode);
 }
 

@@ -28,5 +28,5 @@ void sfx_maxwell_measure_cuda(void *buffers[], void *arguments)
     unsigned blocks = SFX_MIN(4 * sfx_cuda_multiprocessors(), (int)SFX_MAXWELL_MEASURE_BLOCKS);
     sfx_launch(measure_kernel, blocks, SFX_BLOCK, *m, partials);
     sfx_finish_reduction(partials, blocks, SFX_MAXWELL_SUMS, MAXIMA,
-                         (double *)sfx_buffer(buffers, m->buffers.totals));
+                         (double *)sfx_buffer(buffers, m->buffers.totals) + m->first_total);
 }

@@ -17,7 +17,7 @@ struct sfx_maxwell_measure {
     struct sfx_maxwell_plan plan;
     struct sfx_maxwell_layout layout;
     const double *fields;
-    int pitch;
+    int pitch, first_total;
     struct {
         int plan, fields, partials, totals;
     } buffers;

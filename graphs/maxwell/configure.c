@@ -120,7 +120,6 @@ int sfx_maxwell_configure(struct sfx_settings *settings, struct sfx_clock end,
     maxwell->vacuum = vacua[units];
     SFX_TRY(sfx_dg_configure(settings, &maxwell->domain.space, solver));
     sfx_dg_describe(solver, "Maxwell");
-    sfx_maxwell_name_results(maxwell, units == 1);
     solver->unknowns *= SFX_MAXWELL_FIELDS;
     maxwell->boundaries = sfx_alloc(space->mesh.boundary_count, sizeof *maxwell->boundaries);
     for (int boundary = 0; boundary < space->mesh.boundary_count; boundary++)
@@ -130,6 +129,10 @@ int sfx_maxwell_configure(struct sfx_settings *settings, struct sfx_clock end,
     SFX_TRY(sfx_maxwell_read_layers(maxwell));
     SFX_TRY(sfx_maxwell_read_sources(maxwell));
     SFX_TRY(choose_step(maxwell, end));
+    SFX_TRY(sfx_maxwell_read_probes(maxwell));
+    SFX_TRY(sfx_maxwell_read_spectra(maxwell));
+    SFX_TRY(sfx_maxwell_read_radar(maxwell));
+    sfx_maxwell_name_results(maxwell, units == 1);
     solver->core_seconds =
         step_seconds(solver) * fmin((double)end.step, end.time / maxwell->stepper.step);
     return SFX_OK;
@@ -143,10 +146,13 @@ void sfx_maxwell_decompose(struct sfx_solver *solver, const struct sfx_layout *l
     sfx_domain_cut(domain, solver, layout,
                    sfx_layout_tiles(layout, step_seconds(solver) / tasks_per_step), NULL);
     solver->snapshot.shape.lead = SFX_MAXWELL_MARGIN;
-    maxwell->fields.shape = maxwell->next.shape = maxwell->k.shape = maxwell->current.shape =
+    maxwell->fields.shape = maxwell->current.shape = maxwell->spectra.sums.shape =
         solver->snapshot.shape;
+    maxwell->fields.shape.planes = SFX_MAXWELL_FIELDS;
+    maxwell->next.shape = maxwell->k.shape = maxwell->fields.shape;
     maxwell->current.shape.planes = maxwell->current_pulse ? 3 : 0;
-    solver->bytes = (3 + 0.5 * !!maxwell->current_pulse) *
+    maxwell->spectra.sums.shape.planes -= SFX_MAXWELL_FIELDS;
+    solver->bytes = (3 + 2 * maxwell->spectra.count + 0.5 * !!maxwell->current_pulse) *
                     sfx_array_bytes(&solver->tiling, &maxwell->fields.shape);
     FOR_EACH_TILE (tile, &solver->tiling)
         FOR_EACH_MACROCELL (cell, &domain->groups, sfx_domain_group(domain, tile)) {

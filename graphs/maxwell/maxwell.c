@@ -106,9 +106,14 @@ static void submit_stage(struct sfx_maxwell *maxwell, const struct moment *momen
 }
 
 static int submit_stride(struct sfx_maxwell *maxwell, const struct sfx_stride *stride,
-                         struct moment *moment, struct sfx_evaluator *current)
+                         struct moment *moment, struct sfx_evaluator *current,
+                         struct sfx_evaluator *pulse)
 {
-    for (int step = 0; step < stride->steps; step++)
+    for (int step = 0; step < stride->steps; step++) {
+        if (maxwell->spectra.count > 0)
+            SFX_TRY(sfx_maxwell_submit_transforms(
+                maxwell, sfx_stride_time(&maxwell->stepper, stride, step, 0), stride->length,
+                pulse));
         for (int i = 0; i < SFX_COUNT(stages); i++) {
             moment->stage = (struct sfx_maxwell_stage){.keep = stages[i].keep,
                                                        .step = stride->length,
@@ -121,6 +126,7 @@ static int submit_stride(struct sfx_maxwell *maxwell, const struct sfx_stride *s
                                      &moment->stage.current_strength));
             submit_stage(maxwell, moment);
         }
+    }
     return SFX_OK;
 }
 
@@ -137,12 +143,15 @@ static int submit_steps(struct sfx_solver *solver, struct sfx_clock *now, struct
     struct moment moment;
     struct sfx_evaluator *current =
         maxwell->current_pulse ? sfx_evaluator_create(maxwell->current_pulse) : NULL;
+    struct sfx_evaluator *pulse =
+        maxwell->radar.count > 0 ? sfx_evaluator_create(maxwell->wave.pulse) : NULL;
     int status = sfx_maxwell_sample_pulse(maxwell, stride.from.time, stride.to.time,
                                           &moment.incident, &moment.pulse);
     if (status == SFX_OK)
-        status = submit_stride(maxwell, &stride, &moment, current);
+        status = submit_stride(maxwell, &stride, &moment, current, pulse);
     sfx_handle_destroy(moment.pulse);
     sfx_evaluator_destroy(current);
+    sfx_evaluator_destroy(pulse);
     SFX_TRY(status);
     sfx_stepper_advance(&maxwell->stepper, &stride, now);
     return SFX_OK;
@@ -169,6 +178,10 @@ static int allocate(struct sfx_solver *solver)
     sfx_reduction_create(&maxwell->totals, solver->tiling.local, solver->sums, solver->maxima);
     if (maxwell->layers.present)
         sfx_maxwell_layers_create(maxwell);
+    if (maxwell->spectra.count > 0)
+        sfx_maxwell_spectra_create(maxwell);
+    sfx_maxwell_probes_create(maxwell);
+    sfx_maxwell_radar_create(maxwell);
     SFX_TRY(sfx_maxwell_plan_tiles(maxwell));
     sfx_maxwell_exchange_create(maxwell);
     return maxwell->current_pulse ? sfx_maxwell_fill_current(maxwell) : SFX_OK;
@@ -192,9 +205,12 @@ static int start(struct sfx_solver *solver, struct sfx_clock now, const double *
 static void destroy(struct sfx_solver *solver)
 {
     struct sfx_maxwell *maxwell = (struct sfx_maxwell *)solver;
-    struct sfx_array *arrays[] = {&maxwell->fields,  &maxwell->next,          &maxwell->k,
-                                  &maxwell->current, &maxwell->layers.memory, &maxwell->layers.k,
-                                  &solver->snapshot};
+    struct sfx_array *arrays[] = {
+        &maxwell->fields,       &maxwell->next,          &maxwell->k,
+        &maxwell->current,      &maxwell->layers.memory, &maxwell->layers.k,
+        &maxwell->spectra.sums, &solver->snapshot};
+    sfx_taps_destroy(&maxwell->probes.taps);
+    sfx_taps_destroy(&maxwell->radar.taps);
     for (int i = 0; i < SFX_COUNT(arrays); i++)
         sfx_array_destroy(arrays[i]);
     sfx_maxwell_tiles_destroy(maxwell);
@@ -202,6 +218,8 @@ static void destroy(struct sfx_solver *solver)
     sfx_reduction_destroy(&maxwell->totals);
     sfx_handle_destroy(maxwell->partials);
     sfx_domain_release(&maxwell->domain);
+    sfx_names_free(&maxwell->probes.names);
+    free(maxwell->results);
     free(maxwell->materials);
     free(maxwell->boundaries);
     free(maxwell);

@@ -5,6 +5,7 @@
 #include "codelets/maxwell/measure.h"
 #include "graphs/dg/stepper.h"
 #include "graphs/dg/subset.h"
+#include "graphs/maxwell/taps.h"
 
 enum sfx_maxwell_boundary {
     SFX_MAXWELL_PERIODIC,
@@ -29,6 +30,33 @@ struct sfx_maxwell_wave {
     const struct sfx_formula *pulse; /* NULL for no wave */
     double direction[3], amplitudes[SFX_MAXWELL_FIELDS];
     double least_delay, most_delay; /* over the mesh */
+};
+
+enum {
+    SFX_MOST_PROBES = 32,
+    SFX_MOST_PROBE_NAME = 32
+};
+
+struct sfx_maxwell_probes {
+    struct sfx_names names;
+    struct sfx_maxwell_probe {
+        int macrocell;
+        double reference[3];
+    } items[SFX_MOST_PROBES];
+    struct sfx_taps taps;
+};
+
+struct sfx_maxwell_spectra {
+    int count;
+    const double *frequencies;
+    struct sfx_array sums; /* planes by frequency, real or imaginary part, and field */
+    double last_step;
+};
+
+struct sfx_maxwell_radar {
+    int count; /* of frequencies; 0 for none */
+    double direction[3];
+    struct sfx_taps taps; /* its constants are the transforms of the incident pulse */
 };
 
 struct sfx_row_range {
@@ -66,7 +94,10 @@ struct sfx_maxwell {
     struct sfx_maxwell_layers layers;
     struct sfx_maxwell_wave wave;
     const struct sfx_formula *current_pulse;
-    struct sfx_quantity quantities[SFX_MAXWELL_FIELDS + 4];
+    struct sfx_maxwell_probes probes;
+    struct sfx_maxwell_spectra spectra;
+    struct sfx_maxwell_radar radar;
+    struct sfx_maxwell_results *results;
 
     struct sfx_array fields, next, k, current;
     struct sfx_maxwell_tile *tiles;
@@ -99,6 +130,10 @@ void sfx_maxwell_layers_create(struct sfx_maxwell *maxwell);
 
 /* sources.c */
 int sfx_maxwell_read_sources(struct sfx_maxwell *maxwell);
+/* Of a wave, as a unit vector. */
+int sfx_maxwell_read_direction(const struct sfx_maxwell *maxwell, const char *path,
+                               double direction[3]);
+bool sfx_maxwell_is_vacuum(const struct sfx_maxwell *maxwell, int macrocell);
 double sfx_maxwell_delay(const struct sfx_maxwell *maxwell, const double position[3]);
 int sfx_maxwell_fill_current(struct sfx_maxwell *maxwell);
 int sfx_maxwell_fill_initial(struct sfx_solver *solver);
@@ -120,10 +155,27 @@ void sfx_maxwell_add_exports(const struct sfx_maxwell *maxwell, int tile, int fi
 /* Once all tiles have submitted their exports. */
 void sfx_maxwell_exchange(struct sfx_maxwell *maxwell);
 
-/* results.c */
+/* probes.c */
+int sfx_maxwell_read_probes(struct sfx_maxwell *maxwell);
+void sfx_maxwell_probes_create(struct sfx_maxwell *maxwell);
+
+/* spectra.c */
+int sfx_maxwell_read_spectra(struct sfx_maxwell *maxwell);
+void sfx_maxwell_spectra_create(struct sfx_maxwell *maxwell);
+/* Before each step. `pulse` is the incident one, or NULL. */
+int sfx_maxwell_submit_transforms(struct sfx_maxwell *maxwell, double time, double step,
+                                  struct sfx_evaluator *pulse);
+void sfx_maxwell_submit_snapshot(struct sfx_solver *solver, struct sfx_clock now);
+
+/* radar.c */
+int sfx_maxwell_read_radar(struct sfx_maxwell *maxwell);
+void sfx_maxwell_radar_create(struct sfx_maxwell *maxwell);
+double sfx_maxwell_cross_section(const struct sfx_maxwell *maxwell, const double *totals,
+                                 int frequency);
+
+/* results.c. The totals are those of the probes, of the radar, and of the measure. */
 void sfx_maxwell_name_results(struct sfx_maxwell *maxwell, bool si);
 void sfx_maxwell_submit_measure(struct sfx_solver *solver, struct sfx_reduction *totals);
-void sfx_maxwell_submit_snapshot(struct sfx_solver *solver, struct sfx_clock now);
 int sfx_maxwell_judge(const struct sfx_solver *solver, const double *record);
 void sfx_maxwell_series_row(const struct sfx_solver *solver, const struct sfx_history *history,
                             int index, double *row);

@@ -32,12 +32,21 @@ static int read_unit_vector(const struct sfx_settings *settings, const char *pat
     return length > 0 ? SFX_OK : sfx_refuse(settings, path, "a direction cannot be zero");
 }
 
+int sfx_maxwell_read_direction(const struct sfx_maxwell *maxwell, const char *path,
+                               double direction[3])
+{
+    SFX_TRY(read_unit_vector(maxwell->settings, path, direction));
+    if (maxwell->domain.space.mesh.dimension == 2 && direction[2] != 0)
+        return sfx_refuse(maxwell->settings, path, "in 2D the wave must travel in the plane");
+    return SFX_OK;
+}
+
 double sfx_maxwell_delay(const struct sfx_maxwell *maxwell, const double position[3])
 {
     return sfx_pack_dot(maxwell->wave.direction, position, 3) / sfx_light_speed(&maxwell->vacuum);
 }
 
-static bool is_vacuum(const struct sfx_maxwell *maxwell, int macrocell)
+bool sfx_maxwell_is_vacuum(const struct sfx_maxwell *maxwell, int macrocell)
 {
     const struct sfx_maxwell_material *material =
         &maxwell->materials[maxwell->domain.space.mesh.cells[macrocell].region];
@@ -55,7 +64,7 @@ static int check_entry(const struct sfx_maxwell *maxwell)
         return sfx_refuse(maxwell->settings, "physics.incident",
                           "the wave cannot enter; make a boundary silver-muller or pml");
     for (int cell = 0; cell < mesh->cell_count; cell++)
-        if (sfx_maxwell_in_layer(maxwell, cell) && !is_vacuum(maxwell, cell))
+        if (sfx_maxwell_in_layer(maxwell, cell) && !sfx_maxwell_is_vacuum(maxwell, cell))
             return sfx_refuse(
                 maxwell->settings, "physics.incident",
                 "the wave needs a vacuum in the layers, and the region %s reaches into them",
@@ -69,11 +78,8 @@ static int read_wave(struct sfx_maxwell *maxwell)
     const struct sfx_space *space = &maxwell->domain.space;
     struct sfx_maxwell_wave *wave = &maxwell->wave;
     wave->pulse = sfx_field(settings, "physics.incident.pulse");
-    SFX_TRY(read_unit_vector(settings, "physics.incident.direction", wave->direction));
+    SFX_TRY(sfx_maxwell_read_direction(maxwell, "physics.incident.direction", wave->direction));
     SFX_TRY(read_unit_vector(settings, "physics.incident.polarisation", wave->amplitudes));
-    if (space->mesh.dimension == 2 && wave->direction[2] != 0)
-        return sfx_refuse(settings, "physics.incident.direction",
-                          "in 2D the wave must travel in the plane");
     if (fabs(sfx_pack_dot(wave->direction, wave->amplitudes, 3)) > 1e-6)
         return sfx_refuse(settings, "physics.incident.polarisation",
                           "it must be at right angles to the direction");

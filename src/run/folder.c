@@ -26,12 +26,12 @@ static const char first_fxt_name[] = SFX_FXT_NAME "0";
  * folder is the user's and is left alone. Pictures are listed so that another solver's run clears
  * them. */
 static const char *const result_names[] = {
-    "checkpoint.nc", "summary.json",    "fields.nc",      "series.nc",       "fields.pvd",
-    "speed.png",     "vorticity.png",   "density.png",    "streamlines.vtp", "profiles.nc",
-    "w.png",         "theta.png",       "mean_speed.png", "speed_plan.png",  "w_plan.png",
-    "f.png",         "pressure.png",    "current.png",    "ez.png",          "hz.png",
-    "ex.png",        "temperature.png", SFX_TRACE_NAME,   first_fxt_name,    "maps.nc",
-    "probes.nc",     "probes.csv",
+    "checkpoint.nc", "summary.json",  "fields.nc",       "series.nc",       "fields.pvd",
+    "speed.png",     "vorticity.png", "density.png",     "streamlines.vtp", "profiles.nc",
+    "w.png",         "theta.png",     "mean_speed.png",  "speed_plan.png",  "w_plan.png",
+    "f.png",         "pressure.png",  "current.png",     "ez.png",          "hz.png",
+    "ex.png",        "ey.png",        "temperature.png", SFX_TRACE_NAME,    first_fxt_name,
+    "maps.nc",       "probes.nc",     "probes.csv",
 };
 
 static int name_count(const struct sfx_folder *folder)

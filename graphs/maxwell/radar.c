@@ -1,0 +1,197 @@
+/* The radar cross-section, from the transforms on the surface where the open space begins.
+ *
+ * With n the outward normal and r the direction of the receiver, the far field along a unit vector
+ * p across r is in proportion to the integral of (Z H . (p x n) - E . ((r x p) x n)) exp(i k r .
+ * x). */
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "graphs/maxwell/parts.h"
+
+static const char key[] = "output.cross_section";
+
+enum {
+    PARTS = 4 /* of a far field: real and imaginary, for each of two polarisations */
+};
+
+/* The sign that turns a face's own normal outwards, or 0 off the surface. Beside a layer the
+ * surface is on the layer's side, which holds the scattered field alone. */
+static int surface_sign(const struct sfx_maxwell *maxwell, int macrocell, int index)
+{
+    const struct sfx_macroface *link = &maxwell->domain.space.mesh.cells[macrocell].faces[index];
+    if (sfx_maxwell_in_layer(maxwell, macrocell))
+        return -(link->neighbour >= 0 && !sfx_maxwell_in_layer(maxwell, link->neighbour));
+    return link->neighbour < 0 && maxwell->boundaries[link->boundary] == SFX_MAXWELL_SILVER_MULLER;
+}
+
+struct element {
+    int node; /* in its macrocell */
+    const double *point;
+    double area[3]; /* the outward normal times the node's share of the area */
+};
+
+static void visit_surface(const struct sfx_maxwell *maxwell, int macrocell,
+                          void (*visit)(void *context, const struct element *), void *context)
+{
+    const struct sfx_space *space = &maxwell->domain.space;
+    const struct sfx_resolution *resolution = sfx_resolution_of(space, macrocell);
+    int nodes = sfx_subcell_nodes(resolution);
+    for (int index = 0; index < 2 * space->mesh.dimension; index++) {
+        int sign = surface_sign(maxwell, macrocell, index), axis = index / 2, side = index % 2;
+        for (int subcell = 0; sign != 0 && subcell < sfx_subcell_count(resolution); subcell++) {
+            if (sfx_subcell_place(resolution, subcell, axis) !=
+                side * (resolution->subcells[axis] - 1))
+                continue;
+            double points[SFX_MOST_NODES][3], metrics[SFX_MOST_NODES][3][3];
+            sfx_subcell_points(space, (struct sfx_subcell){macrocell, subcell}, points);
+            sfx_subcell_metrics(space, (struct sfx_subcell){macrocell, subcell}, metrics);
+            for (int node = 0; node < nodes; node++) {
+                double weight = side ? sign : -sign;
+                for (int a = 0; a < 3; a++) {
+                    int degree = resolution->degree[a],
+                        place = node / sfx_node_stride(resolution, a) % (degree + 1);
+                    weight *=
+                        a == axis ? place == side * degree : sfx_lobatto(degree)->weight[place];
+                }
+                const double *m = metrics[node][axis];
+                if (weight != 0)
+                    visit(context,
+                          &(struct element){subcell * nodes + node,
+                                            points[node],
+                                            {weight * m[0], weight * m[1], weight * m[2]}});
+            }
+        }
+    }
+}
+
+/* Over a closed surface the normal's integral vanishes, and that of x_i n_i is the volume. */
+struct closure {
+    double area, normal[3], volumes[3];
+};
+
+static void add_to_closure(void *context, const struct element *element)
+{
+    struct closure *closure = context;
+    closure->area += sqrt(sfx_pack_dot(element->area, element->area, 3));
+    for (int i = 0; i < 3; i++) {
+        closure->normal[i] += element->area[i];
+        closure->volumes[i] += element->area[i] * element->point[i];
+    }
+}
+
+static int check_surface(const struct sfx_maxwell *maxwell)
+{
+    const struct sfx_macromesh *mesh = &maxwell->domain.space.mesh;
+    struct closure closure = {0};
+    for (int cell = 0; cell < mesh->cell_count; cell++) {
+        double before = closure.area;
+        visit_surface(maxwell, cell, add_to_closure, &closure);
+        if (closure.area > before && !sfx_maxwell_is_vacuum(maxwell, cell))
+            return sfx_refuse(
+                maxwell->settings, key,
+                "the open boundary must lie in a vacuum, and the region %s reaches it",
+                mesh->regions[mesh->cells[cell].region].name);
+    }
+    for (int i = 0; i < 3 && i < mesh->dimension; i++)
+        if (fabs(closure.normal[i]) > 1e-6 * closure.area ||
+            !(fabs(closure.volumes[i] / closure.volumes[0] - 1) < 0.1))
+            return sfx_refuse(
+                maxwell->settings, key,
+                "boundaries of type pml or silver-muller must enclose the body on all sides");
+    return SFX_OK;
+}
+
+int sfx_maxwell_read_radar(struct sfx_maxwell *maxwell)
+{
+    const struct sfx_settings *settings = maxwell->settings;
+    struct sfx_maxwell_radar *radar = &maxwell->radar;
+    bool has_receiver = sfx_has(settings, "output.receiver");
+    if (!sfx_flag(settings, key))
+        return has_receiver ? sfx_refuse(settings, "output.receiver", "this needs %s: true", key)
+                            : SFX_OK;
+    if (!maxwell->wave.pulse || maxwell->spectra.count == 0)
+        return sfx_refuse(settings, key, "this needs physics.incident and output.frequencies");
+    for (int i = 0; i < 3; i++)
+        radar->direction[i] = has_receiver ? 0 : -maxwell->wave.direction[i];
+    if (has_receiver)
+        SFX_TRY(sfx_maxwell_read_direction(maxwell, "output.receiver", radar->direction));
+    radar->count = maxwell->spectra.count;
+    radar->taps.sums = (struct sfx_maxwell_sums){maxwell->probes.taps.sums.count,
+                                                 PARTS * radar->count, 2 * radar->count};
+    return check_surface(maxwell);
+}
+
+static double wavenumber(const struct sfx_maxwell *maxwell, int frequency)
+{
+    return 2 * M_PI * maxwell->spectra.frequencies[frequency] / sfx_light_speed(&maxwell->vacuum);
+}
+
+struct far_field {
+    const struct sfx_maxwell *maxwell;
+    const struct sfx_tile *tile;
+    struct sfx_tap_list *list;
+    int frequency, first_node;
+    bool is_imaginary;
+    double across[2][3]; /* r x p, and p */
+};
+
+static void add_taps(void *context, const struct element *element)
+{
+    const struct far_field *far = context;
+    const struct sfx_maxwell *maxwell = far->maxwell;
+    double phase = wavenumber(maxwell, far->frequency) *
+                   sfx_pack_dot(maxwell->radar.direction, element->point, 3);
+    double shares[2] = {far->is_imaginary ? sin(phase) : cos(phase),
+                        far->is_imaginary ? cos(phase) : -sin(phase)};
+    double weights[SFX_MAXWELL_FIELDS];
+    sfx_cross(element->area, far->across[0], weights);
+    sfx_cross(far->across[1], element->area, weights + 3);
+    for (int plane = 0; plane < 2 * SFX_MAXWELL_FIELDS; plane++) {
+        int field = plane % SFX_MAXWELL_FIELDS;
+        struct sfx_maxwell_tap tap = {
+            sfx_tile_index(far->tile, 0, 2 * SFX_MAXWELL_FIELDS * far->frequency + plane,
+                           far->first_node + element->node),
+            shares[plane / SFX_MAXWELL_FIELDS] * weights[field] *
+                (field < 3 ? 1 : maxwell->vacuum.impedance)};
+        if (tap.weight != 0)
+            SFX_APPEND(far->list->items, far->list->count, far->list->capacity) = tap;
+    }
+}
+
+static void list_taps(const void *context, int tile, int sum, struct sfx_tap_list *list)
+{
+    const struct sfx_maxwell *maxwell = context;
+    const double *r = maxwell->radar.direction;
+    struct far_field far = {maxwell, &maxwell->spectra.sums.tiles[tile], list, sum / PARTS,
+                            .is_imaginary = sum % 2};
+    double azimuth = atan2(r[1], r[0]), level[3] = {-sin(azimuth), cos(azimuth), 0};
+    if (sum % PARTS < 2)
+        sfx_cross(level, r, far.across[1]);
+    else
+        memcpy(far.across[1], level, sizeof level);
+    sfx_cross(r, far.across[1], far.across[0]);
+    FOR_EACH_MACROCELL (cell, &maxwell->domain.groups, sfx_domain_group(&maxwell->domain, tile)) {
+        far.first_node = maxwell->domain.groups.offset[cell];
+        visit_surface(maxwell, cell, add_taps, &far);
+    }
+}
+
+void sfx_maxwell_radar_create(struct sfx_maxwell *maxwell)
+{
+    if (maxwell->radar.count > 0)
+        sfx_taps_create(&maxwell->radar.taps, &maxwell->spectra.sums, maxwell, list_taps);
+}
+
+double sfx_maxwell_cross_section(const struct sfx_maxwell *maxwell, const double *totals,
+                                 int frequency)
+{
+    const struct sfx_maxwell_sums *sums = &maxwell->radar.taps.sums;
+    const double *far = totals + sums->first + (ptrdiff_t)PARTS * frequency;
+    const double *pulse = totals + sums->first + sums->count + (ptrdiff_t)2 * frequency;
+    double k = wavenumber(maxwell, frequency), incident = sfx_pack_dot(pulse, pulse, 2);
+    double factor = maxwell->domain.space.mesh.dimension == 2 ? k / 4 : k * k / (4 * M_PI);
+    return incident > 0
+               ? factor * (sfx_pack_dot(far, far, 2) + sfx_pack_dot(far + 2, far + 2, 2)) / incident
+               : 0;
+}
