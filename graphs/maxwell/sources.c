@@ -54,22 +54,34 @@ bool sfx_maxwell_is_vacuum(const struct sfx_maxwell *maxwell, int macrocell)
            material->permeability == maxwell->vacuum.permeability && material->conductivity == 0;
 }
 
+static bool has_open_face(const struct sfx_maxwell *maxwell, int macrocell)
+{
+    const struct sfx_macromesh *mesh = &maxwell->domain.space.mesh;
+    for (int face = 0; face < 2 * mesh->dimension; face++) {
+        const struct sfx_macroface *link = &mesh->cells[macrocell].faces[face];
+        if (link->neighbour < 0 && maxwell->boundaries[link->boundary] >= SFX_MAXWELL_SILVER_MULLER)
+            return true;
+    }
+    return false;
+}
+
+/* The wave is that of a vacuum. Added in any other material, it would be a false source. */
 static int check_entry(const struct sfx_maxwell *maxwell)
 {
     const struct sfx_macromesh *mesh = &maxwell->domain.space.mesh;
     bool is_open = false;
-    for (int boundary = 0; boundary < mesh->boundary_count; boundary++)
-        is_open |= maxwell->boundaries[boundary] >= SFX_MAXWELL_SILVER_MULLER;
-    if (!is_open)
-        return sfx_refuse(maxwell->settings, "physics.incident",
-                          "the wave cannot enter; make a boundary silver-muller or pml");
-    for (int cell = 0; cell < mesh->cell_count; cell++)
-        if (sfx_maxwell_in_layer(maxwell, cell) && !sfx_maxwell_is_vacuum(maxwell, cell))
-            return sfx_refuse(
-                maxwell->settings, "physics.incident",
-                "the wave needs a vacuum in the layers, and the region %s reaches into them",
-                mesh->regions[mesh->cells[cell].region].name);
-    return SFX_OK;
+    for (int cell = 0; cell < mesh->cell_count; cell++) {
+        bool lets_in = sfx_maxwell_in_layer(maxwell, cell) || has_open_face(maxwell, cell);
+        if (lets_in && !sfx_maxwell_is_vacuum(maxwell, cell))
+            return sfx_refuse(maxwell->settings, "physics.incident",
+                              "the wave needs a vacuum in the layers and at open boundaries, and "
+                              "the region %s reaches them",
+                              mesh->regions[mesh->cells[cell].region].name);
+        is_open |= lets_in;
+    }
+    return is_open ? SFX_OK
+                   : sfx_refuse(maxwell->settings, "physics.incident",
+                                "the wave cannot enter; make a boundary silver-muller or pml");
 }
 
 static int read_wave(struct sfx_maxwell *maxwell)
