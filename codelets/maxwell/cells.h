@@ -67,15 +67,17 @@ SFX_INLINE int sfx_slope_row(int axis, int shift)
     return SFX_TABLE_SLOPES + axis * (2 * SFX_MOST_SHIFT + 1) + SFX_MOST_SHIFT + shift;
 }
 
-/* For each field, to[row.to] is from[row.from], or with a count above 0 the sum of so many terms,
- * or with one below 0 nothing; plus `incident` times the incident wave so long after the origin. */
+/* For each field, to[row.to] is from[row.from], or with a count above 0 a projection of so many
+ * terms, or with one below 0 nothing; plus `incident` times the incident wave so long after the
+ * origin. */
 struct sfx_maxwell_row {
     int to, from, count, incident;
     double delay;
 };
 
+/* A node beyond a face that does not conform. After a row's terms comes one for its own normal. */
 struct sfx_maxwell_term {
-    double weight;
+    double weight, normal[3];
     int from;
 };
 

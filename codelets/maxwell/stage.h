@@ -42,19 +42,48 @@ struct sfx_maxwell_gather {
     double *to;
 };
 
+SFX_INLINE double sfx_cross_component(const double *a, const double *b, int i)
+{
+    return a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+}
+
+/* Across a face that does not conform, it is n x E and the tangential H that are projected, each
+ * with the normals of its own side. With E and H themselves, a curved face would make energy. */
+SFX_INLINE void sfx_maxwell_project(const struct sfx_maxwell_term *terms, int count,
+                                    const struct sfx_maxwell_gather *gather, double *values)
+{
+    double turned[3] = {0, 0, 0};
+    for (const struct sfx_maxwell_term *term = terms; term < terms + count; term++) {
+        const double *n = term->normal;
+        double e[3], h[3];
+        FOR_UNROLLED (i, 3) {
+            e[i] = gather->from[(size_t)i * gather->from_pitch + term->from];
+            h[i] = gather->from[(size_t)(3 + i) * gather->from_pitch + term->from];
+        }
+        double across = n[0] * h[0] + n[1] * h[1] + n[2] * h[2];
+        FOR_UNROLLED (i, 3) {
+            turned[i] += term->weight * sfx_cross_component(n, e, i);
+            values[3 + i] += term->weight * (h[i] - across * n[i]);
+        }
+    }
+    FOR_UNROLLED (i, 3)
+        values[i] = sfx_cross_component(turned, terms[count].normal, i);
+}
+
 SFX_INLINE void sfx_maxwell_gather_row(const struct sfx_maxwell_plan *plan,
                                        const struct sfx_maxwell_incident *incident,
                                        const struct sfx_maxwell_gather *gather, int index)
 {
     struct sfx_maxwell_row row = plan->rows[gather->first + index];
     double pulse = row.incident ? row.incident * sfx_maxwell_pulse(incident, row.delay) : 0;
-    FOR_UNROLLED (c, SFX_MAXWELL_FIELDS) {
-        const double *from = gather->from + (size_t)c * gather->from_pitch;
-        double value = row.count == 0 ? from[row.from] : 0;
-        for (int i = row.from; i < row.from + row.count; i++)
-            value += plan->terms[i].weight * from[plan->terms[i].from];
-        gather->to[(size_t)c * gather->to_pitch + row.to] = value + pulse * incident->amplitudes[c];
-    }
+    double values[SFX_MAXWELL_FIELDS];
+    FOR_UNROLLED (c, SFX_MAXWELL_FIELDS)
+        values[c] = row.count == 0 ? gather->from[(size_t)c * gather->from_pitch + row.from] : 0;
+    if (row.count > 0)
+        sfx_maxwell_project(plan->terms + row.from, row.count, gather, values);
+    FOR_UNROLLED (c, SFX_MAXWELL_FIELDS)
+        gather->to[(size_t)c * gather->to_pitch + row.to] =
+            values[c] + pulse * incident->amplitudes[c];
 }
 
 struct sfx_maxwell_arguments {

@@ -1,5 +1,6 @@
 #include "graphs/maxwell/links.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -44,6 +45,50 @@ struct sfx_row_list sfx_maxwell_export_rows(const struct sfx_maxwell *maxwell, i
     return rows;
 }
 
+/* A patch is one subcell's part of a face. */
+static int patch_count(const struct sfx_face *face)
+{
+    return face->subcells[0] * face->subcells[1];
+}
+
+/* The number of a patch's first node. */
+static int corner_of(const struct sfx_face *face, int patch)
+{
+    return patch % face->subcells[0] * face->nodes[0] +
+           patch / face->subcells[0] * face->nodes[1] * face->length[0];
+}
+
+static int number_in_patch(const struct sfx_face *face, int corner, int k)
+{
+    return corner + k % face->nodes[0] + k / face->nodes[0] * face->length[0];
+}
+
+/* At a node of a face. The area is that of the whole face, were it everywhere as here. */
+struct surface {
+    double normal[3], area;
+};
+
+/* For all nodes of a face; the normals point outwards if `sign` is 1. The caller frees them. */
+static struct surface *find_surfaces(const struct sfx_space *space, const struct sfx_face *face,
+                                     int sign)
+{
+    struct surface *surfaces = sfx_alloc(face->count, sizeof *surfaces);
+    double metrics[SFX_MOST_NODES][3][3];
+    for (int patch = 0; patch < patch_count(face); patch++) {
+        int corner = corner_of(face, patch), subcell = sfx_face_site(face, corner).subcell;
+        sfx_subcell_metrics(space, (struct sfx_subcell){face->macrocell, subcell}, metrics);
+        for (int k = 0; k < face->nodes[0] * face->nodes[1]; k++) {
+            int number = number_in_patch(face, corner, k);
+            const double *m = metrics[sfx_face_site(face, number).node][face->index / 2];
+            double length = sqrt(sfx_pack_dot(m, m, 3));
+            surfaces[number].area = length * patch_count(face);
+            for (int i = 0; i < 3; i++)
+                surfaces[number].normal[i] = (face->index % 2 ? sign : -sign) * m[i] / length;
+        }
+    }
+    return surfaces;
+}
+
 /* A face of the macrocell in hand. */
 struct outside {
     struct sfx_maxwell_links *links;
@@ -51,6 +96,8 @@ struct outside {
     int border, place;        /* that brings the other side's values, and theirs in its message */
     int incident;             /* the sign with which the incident wave is added to them */
     double contrast;
+    struct surface *here, *there; /* only if the sides do not conform */
+    int number;                   /* of the node whose row is being made */
 };
 
 static const struct sfx_maxwell_material *material_of(const struct sfx_maxwell *maxwell,
@@ -78,6 +125,10 @@ static struct outside open_face(struct sfx_maxwell_links *links, int macrocell, 
         return face;
     }
     sfx_mortar_open(&face.mortar, &domain->space, macrocell, index);
+    if (!face.mortar.conforming) {
+        face.here = find_surfaces(&domain->space, &face.mortar.here, 1);
+        face.there = find_surfaces(&domain->space, &face.mortar.there, -1);
+    }
     double beyond = material_of(maxwell, link->neighbour)->impedance;
     face.contrast = beyond / (beyond + material_of(maxwell, macrocell)->impedance);
     face.incident = has_wave * (sfx_maxwell_in_layer(maxwell, link->neighbour) - in_layer);
@@ -90,16 +141,24 @@ static struct outside open_face(struct sfx_maxwell_links *links, int macrocell, 
     return face;
 }
 
+static void append_term(struct sfx_maxwell_links *links, double weight, const double n[3], int from)
+{
+    SFX_APPEND(links->terms, links->term_count, links->term_capacity) =
+        (struct sfx_maxwell_term){weight, {n[0], n[1], n[2]}, from};
+}
+
+/* Values are scaled by the root of the area, so that the projection adds no energy. */
 static void add_term(void *context, int source, double weight)
 {
+    static const struct surface any = {.area = 1};
     const struct outside *face = context;
-    struct sfx_maxwell_links *links = face->links;
     int number = sfx_mortar_their_number(&face->mortar, source);
     int from = face->border > 0
                    ? face->place + number
-                   : node_in_group(&links->maxwell->domain, &face->mortar.there, number);
-    SFX_APPEND(links->terms, links->term_count, links->term_capacity) =
-        (struct sfx_maxwell_term){weight, from};
+                   : node_in_group(&face->links->maxwell->domain, &face->mortar.there, number);
+    const struct surface *here = face->here ? &face->here[face->number] : &any;
+    const struct surface *there = face->there ? &face->there[number] : &any;
+    append_term(face->links, weight * sqrt(there->area / here->area), there->normal, from);
 }
 
 static struct sfx_maxwell_row make_row(struct outside *face, int number)
@@ -109,9 +168,12 @@ static struct sfx_maxwell_row make_row(struct outside *face, int number)
         .from = (int)links->term_count, .count = -1, .incident = face->incident};
     if (face->mortar.there.count == 0)
         return row;
+    face->number = number;
     sfx_mortar_project(&face->mortar, true, number, add_term, face);
-    row.count = face->mortar.conforming ? 0 : (int)links->term_count - row.from;
-    if (face->mortar.conforming)
+    row.count = face->here ? (int)links->term_count - row.from : 0;
+    if (face->here)
+        append_term(links, 0, face->here[number].normal, 0);
+    else
         row.from = links->terms[--links->term_count].from;
     return row;
 }
@@ -142,7 +204,7 @@ static int gather_face(struct outside *face, int corner)
             &maxwell->domain.space,
             (struct sfx_subcell){here->macrocell, sfx_face_site(here, corner).subcell}, points);
     for (int k = 0; k < here->nodes[0] * here->nodes[1]; k++) {
-        int number = corner + k % here->nodes[0] + k / here->nodes[0] * here->length[0];
+        int number = number_in_patch(here, corner, k);
         int node = sfx_face_site(here, number).node;
         struct sfx_maxwell_row row = make_row(face, number);
         row.to = link + node;
@@ -165,9 +227,8 @@ static void link_outside(struct outside *face, struct sfx_maxwell_cell *cells, b
 {
     const struct sfx_face *here = &face->mortar.here;
     bool aligned = is_aligned(face), is_empty = face->mortar.there.count == 0 && !face->incident;
-    for (int patch = 0; patch < here->subcells[0] * here->subcells[1]; patch++) {
-        int corner = patch % here->subcells[0] * here->nodes[0] +
-                     patch / here->subcells[0] * here->nodes[1] * here->length[0];
+    for (int patch = 0; patch < patch_count(here); patch++) {
+        int corner = corner_of(here, patch);
         struct sfx_site site = sfx_face_site(here, corner);
         struct sfx_maxwell_cell *cell = &cells[site.subcell];
         cell->contrasts[here->index] = face->contrast;
@@ -197,5 +258,7 @@ void sfx_maxwell_link(struct sfx_maxwell_links *links, int macrocell,
         struct outside face = open_face(links, macrocell, index);
         link_outside(&face, cells, outer);
         sfx_mortar_close(&face.mortar);
+        free(face.here);
+        free(face.there);
     }
 }

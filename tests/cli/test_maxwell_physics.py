@@ -70,16 +70,23 @@ def test_noise_never_gains_energy_at_the_longest_step(starflux, degree):
         assert_energy_never_grows(run(starflux, problem | {"physics": {"materials": materials}}))
 
 
-@pytest.mark.parametrize("name", ["2D", "3D", "tumbled"])
+@pytest.mark.parametrize("name", ["2D", "coarse", "3D", "tumbled"])
 def test_noise_never_gains_energy_on_curved_meshes_that_do_not_conform(starflux, name):
+    wavy = ["3.3*x + 0.34*sin(2*pi*x)*sin(2*pi*y)", "y + 0.136*sin(2*pi*x)"]
     tumbled = {"file": write_tumbled_cube(starflux.home / "cube.msh", seed=1, cells=2)}
     mesh = {
         "2D": patchwork(4, 4, bent=True),
+        "coarse": {
+            "box": box(3, 3, map=wavy, region="mod(floor(3*x) + floor(3*y), 2)"),
+            "subcells": [3, 2],
+            "degree": [2, 1],
+            "regions": {1: {"subcells": [1, 2], "degree": [6, 2]}},
+        },
         "3D": patchwork(4, 4, 2, bent=True),
         "tumbled": tumbled | {"regions": {1: {"subcells": [1, 2, 3], "degree": [3, 1, 2]}}},
     }[name]
     physics = {"materials": {"1": 9, "all": {"permeability": 2}}}
-    problem = case(mesh, "conductor", {"steps": 300, "cfl": 1}, initial=NOISE, physics=physics)
+    problem = case(mesh, "conductor", {"steps": 1000, "cfl": 1}, initial=NOISE, physics=physics)
     assert_energy_never_grows(run(starflux, problem))
 
 
