@@ -50,12 +50,12 @@ SFX_INLINE real sfx_force_cell(const struct sfx_forces *f, bool given, bool cano
     if (canopy)
         rate = *sfx_at(&v->g, f->drag, i, j, k) * sqrt(u[0] * u[0] + u[1] * u[1] + u[2] * u[2]);
     /* Without a canopy, the source of w stays what the formulas made it. */
-    const int axes = canopy ? 3 : 2;
     SFX_UNROLL
-    for (int axis = 0; axis < axes; axis++)
-        *sfx_cell(v, SFX_LES_SOURCE, axis, i, j, k) =
-            turning[axis] - rate * u[axis] +
-            (given ? *sfx_at(&v->g, f->given, i, j, axis * v->g.levels + k) : 0);
+    for (int axis = 0; axis < 3; axis++)
+        if (axis < 2 || canopy)
+            *sfx_cell(v, SFX_LES_SOURCE, axis, i, j, k) =
+                turning[axis] - rate * u[axis] +
+                (given ? *sfx_at(&v->g, f->given, i, j, axis * v->g.levels + k) : 0);
     return rate;
 }
 

@@ -138,7 +138,8 @@ SFX_INLINE void sfx_kinetic_add_force(struct sfx_variant v,
 {
     struct sfx_kinetic_shape s = sfx_model_shape(v);
     const struct sfx_kinetic_face *face = &b->faces[index];
-    double lambda = b->state.physics.lambda, f[SFX_MOST_PLANES], carried[SFX_MOST_CONSERVED];
+    double lambda = b->state.physics.lambda, f[SFX_MOST_PLANES] = {0},
+           carried[SFX_MOST_CONSERVED] = {0};
     if (!face->feels_force || s.density == SFX_NONE)
         return;
     sfx_kinetic_traces_at(s, b, index, f);

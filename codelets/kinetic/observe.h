@@ -56,7 +56,7 @@ SFX_INLINE void sfx_kinetic_observe_node(struct sfx_variant v, const struct sfx_
 {
     struct sfx_kinetic_shape s = sfx_model_shape(v);
     const struct sfx_kinetic_physics *p = &o->boundary.state.physics;
-    double f[SFX_MOST_PLANES], w[SFX_MOST_CONSERVED], fields[SFX_MOST_FIELDS];
+    double f[SFX_MOST_PLANES] = {0}, w[SFX_MOST_CONSERVED] = {0}, fields[SFX_MOST_FIELDS] = {0};
     sfx_kinetic_load(v, &o->boundary.state, node, f, w);
     sfx_kinetic_push(s, p, -o->lead, w);
     totals[SFX_KINETIC_ENERGY] += weight * SFX_MODEL(v, observe, p, w, fields);
@@ -76,7 +76,7 @@ SFX_INLINE void sfx_kinetic_observe_curl(struct sfx_variant v, const struct sfx_
                                          struct sfx_weight_run run, int i, double *totals)
 {
     struct sfx_kinetic_shape s = sfx_model_shape(v);
-    double slopes[3][3], squares = 0, curl = 0;
+    double slopes[3][3] = {{0}}, squares = 0, curl = 0;
     if (s.curl_of == SFX_NONE)
         return;
     FOR_UNROLLED (a, s.dimension)

@@ -30,6 +30,7 @@ struct filling {
 static double *plane_of(const struct filling *filling, int tile, int plane)
 {
     struct sfx_plane_place place = sfx_place_of_plane(filling->kinetic->shape, plane);
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every velocity has its cells
     return (double *)filling->cells[place.velocity][tile] +
            (size_t)place.component * filling->kinetic->f->tiles[tile].pitch;
 }

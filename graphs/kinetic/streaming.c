@@ -178,8 +178,8 @@ struct sfx_stride sfx_streaming_stride(const struct sfx_streaming *streaming,
 {
     const double most_tasks = 500, longest_round = 0.25;
     const struct sfx_domain *domain = &streaming->domain;
-    double tasks = (double)sweeps_per_step(streaming) * streaming->velocity_count *
-                   SFX_CEIL_DIV(domain->tiling->count, sfx_rank_count());
+    int tiles = SFX_CEIL_DIV(domain->tiling->count, sfx_rank_count());
+    double tasks = (double)sweeps_per_step(streaming) * streaming->velocity_count * tiles;
     double steps =
         fmin(most_tasks / tasks, longest_round * domain->workers / step_seconds(streaming, solver));
     return sfx_stepper_plan(&streaming->stepper, now, limit, (int)fmax(steps, 1));

@@ -112,7 +112,8 @@ int sfx_vlasov_configure(struct sfx_settings *settings, struct sfx_clock end,
     struct sfx_solver *solver = *made = &vlasov->solver;
     solver->type = &sfx_vlasov_solver;
     SFX_TRY(read_grid(settings, &vlasov->grid));
-    SFX_TRY(sfx_streaming_configure(&vlasov->streaming, solver, settings, end, SFX_SPLIT_SYMMETRIC));
+    SFX_TRY(
+        sfx_streaming_configure(&vlasov->streaming, solver, settings, end, SFX_SPLIT_SYMMETRIC));
     if (solver->space->mesh.dimension != 2)
         return sfx_refuse(settings, "physics.model", "vlasov needs a mesh in 2D");
     vlasov->has_poisson =
