@@ -46,6 +46,7 @@ SFX_INLINE void sfx_maxwell_measure_node(const struct sfx_maxwell_measure *m,
         m->plan.numbers[batch->tables + (size_t)SFX_TABLE_WEIGHT * batch->pitch + i] /
         geometry[batch->curved ? SFX_INVERSE_JACOBIAN * batch->nodes + i : SFX_INVERSE_JACOBIAN];
     double square = sfx_pack_dot(values, values, 3);
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every task has the plan
     totals[SFX_MAXWELL_ELECTRIC] += weight * material->permittivity * square / 2;
     totals[SFX_MAXWELL_MAGNETIC] +=
         weight * material->permeability * sfx_pack_dot(values + 3, values + 3, 3) / 2;

@@ -46,27 +46,34 @@ static int read_materials(struct sfx_maxwell *maxwell)
     return SFX_OK;
 }
 
-/* The inverse of the time that light takes through the end weights of a macrocell's subcells,
- * judged at the points of its map. */
+/* The inverse of a macrocell's longest stable step at c = 1, judged on a lattice. */
 static double crossing_rate(const struct sfx_space *space, int macrocell)
 {
+    /* By degree: the longest step at which no energy grows, over the time that light takes through
+     * an end weight, less some 3%. Thin cells set it up to degree 4, and squares beyond. */
+    static const double reaches[SFX_MOST_DEGREE + 1] = {0, 2.7, 3.8, 4.5, 5.0, 5.2, 5.3, 5.4};
     const struct sfx_resolution *resolution = sfx_resolution_of(space, macrocell);
     int dimension = SFX_MIN(space->mesh.dimension, 3);
-    int points = space->mesh.cells[macrocell].affine ? 1 : sfx_macrocell_point_count(dimension);
+    const int samples = 7;
+    int points = space->mesh.cells[macrocell].affine
+                     ? 1
+                     : samples * samples * (dimension == 3 ? samples : 1);
     double largest = 0;
     for (int p = 0; p < points; p++) {
-        int place[3] = {p % 3, p / 3 % 3, p / 9};
+        int place[3] = {p % samples, p / samples % samples, p / (samples * samples)};
         double rows[3][3], rate = 0;
-        double volume = sfx_macromesh_jacobian(
-            &space->mesh, macrocell, (double[]){place[0] / 2.0, place[1] / 2.0, place[2] / 2.0},
-            rows);
+        double volume = sfx_macromesh_jacobian(&space->mesh, macrocell,
+                                               (double[]){place[0] / (samples - 1.0),
+                                                          place[1] / (samples - 1.0),
+                                                          place[2] / (samples - 1.0)},
+                                               rows);
         for (int axis = 0; axis < dimension; axis++) {
-            int b = (axis + 1) % 3, c = (axis + 2) % 3;
+            int degree = resolution->degree[axis], b = (axis + 1) % 3, c = (axis + 2) % 3;
             double normal[3];
             sfx_cross((double[]){rows[0][b], rows[1][b], rows[2][b]},
                       (double[]){rows[0][c], rows[1][c], rows[2][c]}, normal);
             rate += sqrt(sfx_pack_dot(normal, normal, 3)) * resolution->subcells[axis] /
-                    sfx_lobatto(resolution->degree[axis])->weight[0];
+                    (sfx_lobatto(degree)->weight[0] * reaches[degree]);
         }
         largest = fmax(largest, rate / fmax(volume, 0));
     }
@@ -76,7 +83,7 @@ static double crossing_rate(const struct sfx_space *space, int macrocell)
 /* The five stages damp real rates up to 4.65 over the step. */
 static int choose_step(struct sfx_maxwell *maxwell, struct sfx_clock end)
 {
-    const double wave_reach = 4.0, decay_reach = 4.4;
+    const double decay_reach = 4.2;
     const struct sfx_space *space = &maxwell->domain.space;
     double largest = 0;
     for (int cell = 0; cell < space->mesh.cell_count; cell++) {
@@ -84,8 +91,7 @@ static int choose_step(struct sfx_maxwell *maxwell, struct sfx_clock end)
             &maxwell->materials[space->mesh.cells[cell].region];
         double decay =
             material->conductivity / material->permittivity + sfx_maxwell_damping(maxwell, cell);
-        double rate = sfx_light_speed(material) * crossing_rate(space, cell) / wave_reach +
-                      decay / decay_reach;
+        double rate = sfx_light_speed(material) * crossing_rate(space, cell) + decay / decay_reach;
         if (!isfinite(rate))
             return sfx_refuse(maxwell->settings, "mesh",
                               "element %ld has a flat corner, where no explicit step is stable",
@@ -130,6 +136,9 @@ int sfx_maxwell_configure(struct sfx_settings *settings, struct sfx_clock end,
     SFX_TRY(sfx_maxwell_read_sources(maxwell));
     SFX_TRY(choose_step(maxwell, end));
     SFX_TRY(sfx_maxwell_read_probes(maxwell));
+    if (!sfx_has(settings, "output.series.interval"))
+        sfx_settings_derive(settings, "output.series.every",
+                            maxwell->probes.names.count > 0 ? 1 : 10);
     SFX_TRY(sfx_maxwell_read_spectra(maxwell));
     SFX_TRY(sfx_maxwell_read_radar(maxwell));
     sfx_maxwell_name_results(maxwell, units == 1);

@@ -60,8 +60,8 @@ const struct sfx_key sfx_maxwell_keys[] = {
      .help = "Report the radar cross-section at those frequencies."},
     {"output.receiver", SFX_KEY_NUMBER, .length = 3, .min_length = 2,
      .help = "The direction from the body to the receiver; by default against the incident wave."},
-    {"output.series.every", SFX_KEY_INTEGER, .fallback = "10", .min = 1,
-     .excludes = "output.series.interval", .flags = FREE, .unit = "steps",
-     .help = "How often the time series gets a record."},
+    {"output.series.every", SFX_KEY_INTEGER, .min = 1, .excludes = "output.series.interval",
+     .flags = FREE, .unit = "steps",
+     .help = "How often the time series gets a record; by default 10, or 1 with probes."},
     {NULL},
 };

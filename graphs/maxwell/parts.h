@@ -56,6 +56,8 @@ struct sfx_maxwell_spectra {
 struct sfx_maxwell_radar {
     int count; /* of frequencies; 0 for none */
     double direction[3];
+    double _Complex incident[2 *
+                             SFX_MOST_FREQUENCIES]; /* what a pulse of 1 adds to each far field */
     struct sfx_taps taps; /* its constants are the transforms of the incident pulse */
 };
 

@@ -1,8 +1,9 @@
 /* The radar cross-section, from the transforms on the surface where the open space begins.
  *
  * With n the outward normal and r the direction of the receiver, the far field along a unit vector
- * p across r is in proportion to the integral of (Z H . (p x n) - E . ((r x p) x n)) exp(i k r .
- * x). */
+ * p across r goes as the integral of (Z H . (p x n) - E . ((r x p) x n)) exp(i k r . x). E and H
+ * are the upwind state of the scattered field, which is far more accurate than either side's. */
+#include <complex.h>
 #include <math.h>
 #include <string.h>
 
@@ -15,20 +16,21 @@ enum {
     PARTS = 4 /* of a far field: real and imaginary, for each of two polarisations */
 };
 
-/* The sign that turns a face's own normal outwards, or 0 off the surface. Beside a layer the
- * surface is on the layer's side, which holds the scattered field alone. */
-static int surface_sign(const struct sfx_maxwell *maxwell, int macrocell, int index)
+/* Both sides of a face count. */
+static bool is_on_surface(const struct sfx_maxwell *maxwell, int macrocell, int index)
 {
     const struct sfx_macroface *link = &maxwell->domain.space.mesh.cells[macrocell].faces[index];
-    if (sfx_maxwell_in_layer(maxwell, macrocell))
-        return -(link->neighbour >= 0 && !sfx_maxwell_in_layer(maxwell, link->neighbour));
-    return link->neighbour < 0 && maxwell->boundaries[link->boundary] == SFX_MAXWELL_SILVER_MULLER;
+    bool in_layer = sfx_maxwell_in_layer(maxwell, macrocell);
+    return link->neighbour >= 0
+               ? sfx_maxwell_in_layer(maxwell, link->neighbour) != in_layer
+               : !in_layer && maxwell->boundaries[link->boundary] == SFX_MAXWELL_SILVER_MULLER;
 }
 
 struct element {
     int node; /* in its macrocell */
     const double *point;
     double area[3]; /* the outward normal times the node's share of the area */
+    bool in_layer;
 };
 
 static void visit_surface(const struct sfx_maxwell *maxwell, int macrocell,
@@ -37,9 +39,12 @@ static void visit_surface(const struct sfx_maxwell *maxwell, int macrocell,
     const struct sfx_space *space = &maxwell->domain.space;
     const struct sfx_resolution *resolution = sfx_resolution_of(space, macrocell);
     int nodes = sfx_subcell_nodes(resolution);
+    bool in_layer = sfx_maxwell_in_layer(maxwell, macrocell);
     for (int index = 0; index < 2 * space->mesh.dimension; index++) {
-        int sign = surface_sign(maxwell, macrocell, index), axis = index / 2, side = index % 2;
-        for (int subcell = 0; sign != 0 && subcell < sfx_subcell_count(resolution); subcell++) {
+        int axis = index / 2, side = index % 2;
+        if (!is_on_surface(maxwell, macrocell, index))
+            continue;
+        for (int subcell = 0; subcell < sfx_subcell_count(resolution); subcell++) {
             if (sfx_subcell_place(resolution, subcell, axis) !=
                 side * (resolution->subcells[axis] - 1))
                 continue;
@@ -47,7 +52,7 @@ static void visit_surface(const struct sfx_maxwell *maxwell, int macrocell,
             sfx_subcell_points(space, (struct sfx_subcell){macrocell, subcell}, points);
             sfx_subcell_metrics(space, (struct sfx_subcell){macrocell, subcell}, metrics);
             for (int node = 0; node < nodes; node++) {
-                double weight = side ? sign : -sign;
+                double weight = side != in_layer ? 1 : -1;
                 for (int a = 0; a < 3; a++) {
                     int degree = resolution->degree[a],
                         place = node / sfx_node_stride(resolution, a) % (degree + 1);
@@ -56,10 +61,10 @@ static void visit_surface(const struct sfx_maxwell *maxwell, int macrocell,
                 }
                 const double *m = metrics[node][axis];
                 if (weight != 0)
-                    visit(context,
-                          &(struct element){subcell * nodes + node,
-                                            points[node],
-                                            {weight * m[0], weight * m[1], weight * m[2]}});
+                    visit(context, &(struct element){subcell * nodes + node,
+                                                     points[node],
+                                                     {weight * m[0], weight * m[1], weight * m[2]},
+                                                     in_layer});
             }
         }
     }
@@ -73,6 +78,8 @@ struct closure {
 static void add_to_closure(void *context, const struct element *element)
 {
     struct closure *closure = context;
+    if (element->in_layer)
+        return;
     closure->area += sqrt(sfx_pack_dot(element->area, element->area, 3));
     for (int i = 0; i < 3; i++) {
         closure->normal[i] += element->area[i];
@@ -127,33 +134,77 @@ static double wavenumber(const struct sfx_maxwell *maxwell, int frequency)
     return 2 * M_PI * maxwell->spectra.frequencies[frequency] / sfx_light_speed(&maxwell->vacuum);
 }
 
+/* One polarisation of the far field at one frequency. */
 struct far_field {
     const struct sfx_maxwell *maxwell;
+    int frequency;
+    double across[2][3]; /* r x p, and p */
+    double complex incident;
+    /* For the taps of its real or imaginary part. */
     const struct sfx_tile *tile;
     struct sfx_tap_list *list;
-    int frequency, first_node;
+    int first_node;
     bool is_imaginary;
-    double across[2][3]; /* r x p, and p */
 };
+
+static struct far_field far_field(const struct sfx_maxwell *maxwell, int index)
+{
+    const double *r = maxwell->radar.direction;
+    struct far_field far = {maxwell, index / 2};
+    double azimuth = atan2(r[1], r[0]), level[3] = {-sin(azimuth), cos(azimuth), 0};
+    if (index % 2 == 0)
+        sfx_cross(level, r, far.across[1]);
+    else
+        memcpy(far.across[1], level, sizeof level);
+    sfx_cross(r, far.across[1], far.across[0]);
+    return far;
+}
+
+/* What each field at an element adds: through the half of it that travels towards the surface. */
+static void weigh(const struct far_field *far, const struct element *element,
+                  double complex *weights)
+{
+    const struct sfx_maxwell *maxwell = far->maxwell;
+    double phase = wavenumber(maxwell, far->frequency) *
+                   sfx_pack_dot(maxwell->radar.direction, element->point, 3);
+    double whole[2][3], turned[2][3];
+    double sign =
+        (element->in_layer ? -1 : 1) / sqrt(sfx_pack_dot(element->area, element->area, 3));
+    sfx_cross(element->area, far->across[0], whole[0]);
+    sfx_cross(far->across[1], element->area, whole[1]);
+    sfx_cross(whole[1], element->area, turned[0]);
+    sfx_cross(element->area, whole[0], turned[1]);
+    double complex half = cexp(I * phase) / 2;
+    for (int i = 0; i < 3; i++) {
+        weights[i] = half * (whole[0][i] + sign * turned[0][i]);
+        weights[3 + i] = half * (whole[1][i] + sign * turned[1][i]) * maxwell->vacuum.impedance;
+    }
+}
+
+static void add_incident(void *context, const struct element *element)
+{
+    struct far_field *far = context;
+    const struct sfx_maxwell *maxwell = far->maxwell;
+    double complex weights[SFX_MAXWELL_FIELDS];
+    double complex wave = cexp(-2 * M_PI * I * maxwell->spectra.frequencies[far->frequency] *
+                               sfx_maxwell_delay(maxwell, element->point));
+    weigh(far, element, weights);
+    for (int field = 0; field < SFX_MAXWELL_FIELDS && !element->in_layer; field++)
+        far->incident += weights[field] * maxwell->wave.amplitudes[field] * wave;
+}
 
 static void add_taps(void *context, const struct element *element)
 {
     const struct far_field *far = context;
-    const struct sfx_maxwell *maxwell = far->maxwell;
-    double phase = wavenumber(maxwell, far->frequency) *
-                   sfx_pack_dot(maxwell->radar.direction, element->point, 3);
-    double shares[2] = {far->is_imaginary ? sin(phase) : cos(phase),
-                        far->is_imaginary ? cos(phase) : -sin(phase)};
-    double weights[SFX_MAXWELL_FIELDS];
-    sfx_cross(element->area, far->across[0], weights);
-    sfx_cross(far->across[1], element->area, weights + 3);
+    double complex weights[SFX_MAXWELL_FIELDS];
+    weigh(far, element, weights);
     for (int plane = 0; plane < 2 * SFX_MAXWELL_FIELDS; plane++) {
-        int field = plane % SFX_MAXWELL_FIELDS;
+        double complex weight =
+            weights[plane % SFX_MAXWELL_FIELDS] * (plane < SFX_MAXWELL_FIELDS ? 1 : I);
         struct sfx_maxwell_tap tap = {
             sfx_tile_index(far->tile, 0, 2 * SFX_MAXWELL_FIELDS * far->frequency + plane,
                            far->first_node + element->node),
-            shares[plane / SFX_MAXWELL_FIELDS] * weights[field] *
-                (field < 3 ? 1 : maxwell->vacuum.impedance)};
+            far->is_imaginary ? cimag(weight) : creal(weight)};
         if (tap.weight != 0)
             SFX_APPEND(far->list->items, far->list->count, far->list->capacity) = tap;
     }
@@ -162,15 +213,10 @@ static void add_taps(void *context, const struct element *element)
 static void list_taps(const void *context, int tile, int sum, struct sfx_tap_list *list)
 {
     const struct sfx_maxwell *maxwell = context;
-    const double *r = maxwell->radar.direction;
-    struct far_field far = {maxwell, &maxwell->spectra.sums.tiles[tile], list, sum / PARTS,
-                            .is_imaginary = sum % 2};
-    double azimuth = atan2(r[1], r[0]), level[3] = {-sin(azimuth), cos(azimuth), 0};
-    if (sum % PARTS < 2)
-        sfx_cross(level, r, far.across[1]);
-    else
-        memcpy(far.across[1], level, sizeof level);
-    sfx_cross(r, far.across[1], far.across[0]);
+    struct far_field far = far_field(maxwell, sum / 2);
+    far.tile = &maxwell->spectra.sums.tiles[tile];
+    far.list = list;
+    far.is_imaginary = sum % 2;
     FOR_EACH_MACROCELL (cell, &maxwell->domain.groups, sfx_domain_group(&maxwell->domain, tile)) {
         far.first_node = maxwell->domain.groups.offset[cell];
         visit_surface(maxwell, cell, add_taps, &far);
@@ -179,19 +225,30 @@ static void list_taps(const void *context, int tile, int sum, struct sfx_tap_lis
 
 void sfx_maxwell_radar_create(struct sfx_maxwell *maxwell)
 {
+    for (int index = 0; index < 2 * maxwell->radar.count; index++) {
+        struct far_field far = far_field(maxwell, index);
+        for (int cell = 0; cell < maxwell->domain.space.mesh.cell_count; cell++)
+            visit_surface(maxwell, cell, add_incident, &far);
+        maxwell->radar.incident[index] = far.incident;
+    }
     if (maxwell->radar.count > 0)
         sfx_taps_create(&maxwell->radar.taps, &maxwell->spectra.sums, maxwell, list_taps);
+}
+
+static double complex complex_at(const double *pairs, ptrdiff_t index)
+{
+    return pairs[2 * index] + I * pairs[2 * index + 1];
 }
 
 double sfx_maxwell_cross_section(const struct sfx_maxwell *maxwell, const double *totals,
                                  int frequency)
 {
     const struct sfx_maxwell_sums *sums = &maxwell->radar.taps.sums;
-    const double *far = totals + sums->first + (ptrdiff_t)PARTS * frequency;
-    const double *pulse = totals + sums->first + sums->count + (ptrdiff_t)2 * frequency;
-    double k = wavenumber(maxwell, frequency), incident = sfx_pack_dot(pulse, pulse, 2);
-    double factor = maxwell->domain.space.mesh.dimension == 2 ? k / 4 : k * k / (4 * M_PI);
-    return incident > 0
-               ? factor * (sfx_pack_dot(far, far, 2) + sfx_pack_dot(far + 2, far + 2, 2)) / incident
-               : 0;
+    double complex pulse = complex_at(totals + sums->first + sums->count, frequency);
+    double k = wavenumber(maxwell, frequency), power = 0;
+    for (int index = 2 * frequency; index < 2 * frequency + 2 && pulse != 0; index++)
+        power += pow(
+            cabs(complex_at(totals + sums->first, index) / pulse - maxwell->radar.incident[index]),
+            2);
+    return power * (maxwell->domain.space.mesh.dimension == 2 ? k / 4 : k * k / (4 * M_PI));
 }
