@@ -48,7 +48,7 @@ def strip(cells, length, degree=4, subcells=2, **more):
 
 
 def stiff_cases(degree):
-    """Thin cells and squares come nearest to the limit."""
+    """Thin cells and sharp corners come nearest to the limit."""
     thin = box(4, 1, size=[1, 1000], region="mod(floor(4*x), 2)")
     contrast = {"0": 1, "1": {"permittivity": 10, "permeability": 0.1}}
     lossy = {"all": {"conductivity": 6 * degree * (degree + 1)}}
@@ -57,7 +57,7 @@ def stiff_cases(degree):
         ({"box": box(1, 1, size=[1, 1000])}, "conductor", {"all": 1}),
         ({"box": thin}, "periodic", contrast),
         ({"box": thin} | unequal, "periodic", {"all": 1}),
-        ({"box": box(2, 2)}, "periodic", {"all": 1}),
+        ({"box": box(1, 1, map=["x + y", "0.03*y"])}, {"x": "magnetic"}, {"all": 1}),
         ({"box": box(2, 2)}, "magnetic", lossy),
         ({"box": box(1, 1, 1, map=["x + 9*y + z*z", "y", "z"])}, "conductor", {"all": 1}),
     ]
