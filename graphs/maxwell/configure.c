@@ -50,8 +50,8 @@ static int read_materials(struct sfx_maxwell *maxwell)
 static double crossing_rate(const struct sfx_space *space, int macrocell)
 {
     /* By degree: the longest step at which no energy grows, over the time that light takes through
-     * an end weight, less some 3%. Thin cells set it up to degree 4, and squares beyond. */
-    static const double reaches[SFX_MOST_DEGREE + 1] = {0, 2.7, 3.8, 4.5, 5.0, 5.2, 5.3, 5.4};
+     * an end weight, less some 3%. Thin cells set it up to degree 2, and sharp corners beyond. */
+    static const double reaches[SFX_MOST_DEGREE + 1] = {0, 2.7, 3.8, 4.4, 4.5, 4.5, 4.5, 4.5};
     const struct sfx_resolution *resolution = sfx_resolution_of(space, macrocell);
     int dimension = SFX_MIN(space->mesh.dimension, 3);
     const int samples = 7;

@@ -66,6 +66,30 @@ static bool has_open_face(const struct sfx_maxwell *maxwell, int macrocell)
 }
 
 /* The wave is that of a vacuum. Added in any other material, it would be a false source. */
+static double face_delay(const struct sfx_maxwell *maxwell, int macrocell, int face)
+{
+    double reference[3], centre[3];
+    const struct sfx_macromesh *mesh = &maxwell->domain.space.mesh;
+    sfx_macroface_reference(face, (double[]){0.5, mesh->dimension == 3 ? 0.5 : 0}, reference);
+    sfx_macromesh_map(mesh, macrocell, reference, centre);
+    return sfx_maxwell_delay(maxwell, centre);
+}
+
+/* Whether the wave would reach the two sides of a periodic pair at different times. */
+static bool crosses_period(const struct sfx_maxwell *maxwell, int macrocell)
+{
+    const struct sfx_macromesh *mesh = &maxwell->domain.space.mesh;
+    double tolerance = 1e-7 * (maxwell->wave.most_delay - maxwell->wave.least_delay);
+    for (int face = 0; face < 2 * mesh->dimension; face++) {
+        const struct sfx_macroface *link = &mesh->cells[macrocell].faces[face];
+        if (link->periodic &&
+            fabs(face_delay(maxwell, macrocell, face) -
+                 face_delay(maxwell, link->neighbour, link->neighbour_face)) > tolerance)
+            return true;
+    }
+    return false;
+}
+
 static int check_entry(const struct sfx_maxwell *maxwell)
 {
     const struct sfx_macromesh *mesh = &maxwell->domain.space.mesh;
@@ -77,6 +101,9 @@ static int check_entry(const struct sfx_maxwell *maxwell)
                               "the wave needs a vacuum in the layers and at open boundaries, and "
                               "the region %s reaches them",
                               mesh->regions[mesh->cells[cell].region].name);
+        if (crosses_period(maxwell, cell))
+            return sfx_refuse(maxwell->settings, "physics.incident.direction",
+                              "the wave must travel at right angles to a periodic axis");
         is_open |= lets_in;
     }
     return is_open ? SFX_OK

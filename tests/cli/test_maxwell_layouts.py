@@ -113,6 +113,11 @@ REFUSALS = {
         {"physics.materials.all": 2},
         ["physics.incident", "needs a vacuum", "the region"],
     ),
+    "wave along a period": (
+        case(SQUARE, {"x": "pml"}, STEPS, physics={"incident": wave([1, 1], [0, 0, 1])}),
+        {"boundaries.y": "periodic"},
+        ["physics.incident.direction", "periodic axis"],
+    ),
     "longitudinal wave": (
         case(SQUARE, "pml", STEPS, physics={"incident": wave([1, 0], [1, 0, 1])}),
         {},

@@ -19,6 +19,6 @@ def test_a_stored_checkpoint_goes_on_like_an_uninterrupted_run(starflux, fixture
     whole = starflux.run(case, keys=later)
     assert resumed.summary["first_step"] > 0
     np.testing.assert_array_equal(resumed.series["step"], whole.series["step"])
-    assert {"f", "u"} & set(whole.fields)
-    for name in {"f", "u", "mean_u"} & set(whole.fields):
+    assert {"f", "u", "ez"} & set(whole.fields)
+    for name in {"f", "u", "mean_u", "ez", "ez_re_1"} & set(whole.fields):
         np.testing.assert_allclose(resumed.fields[name][-1], whole.fields[name][-1], atol=1e-8)
