@@ -196,7 +196,8 @@ static int read_values(struct sfx_les *les, int side)
     enum sfx_les_boundary type = les->walls[side].type;
     if (type == SFX_LES_INFLOW)
         return refuse_any(les, side, "heat_flux|theta_gradient", "an inflow takes `theta` instead");
-    SFX_TRY(refuse_any(les, side, "table|turbulence|eddy_size", "only an inflow takes this"));
+    SFX_TRY(refuse_any(les, side, "speed|direction|table|turbulence|eddy_size",
+                       "only an inflow takes this"));
     if (type == SFX_LES_OUTFLOW)
         return refuse_any(les, side, "u|v|w|theta|heat_flux|theta_gradient",
                           "an outflow takes no values");

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/key_paths.h"
+#include "graphs/les/atmosphere_wind.h"
 #include "graphs/les/parts.h"
 #include "graphs/sides.h"
 
@@ -46,9 +48,13 @@ static int read_table(const struct sfx_les *les, struct sfx_inflow *inflow)
 
 static int read_formulas(const struct sfx_les *les, struct sfx_inflow *inflow)
 {
+    struct sfx_path speed = key_of(les, inflow, "speed");
+    SFX_TRY(sfx_les_read_wind_formulas(les, sfx_path_parent(speed.text).text, inflow->wind));
     for (int quantity = 0; quantity < SFX_OPEN_GIVEN_FIELDS; quantity++) {
-        struct sfx_path key = key_of(les, inflow, quantity_name(quantity));
-        const struct sfx_formula *formula = sfx_field(les->settings, key.text);
+        bool by_compass = quantity < 2 && inflow->wind[quantity];
+        struct sfx_path key = by_compass ? speed : key_of(les, inflow, quantity_name(quantity));
+        const struct sfx_formula *formula =
+            by_compass ? inflow->wind[quantity] : sfx_field(les->settings, key.text);
         if (formula && inflow->table.has[quantity])
             return sfx_refuse(les->settings, key.text, "the table has this too; give only one");
         inflow->formulas[quantity] = formula;
@@ -81,7 +87,9 @@ int sfx_inflow_read(const struct sfx_les *les, int side, struct sfx_inflow *infl
     SFX_TRY(read_formulas(les, inflow));
     SFX_TRY(read_eddy_size(les, inflow));
     SFX_TRY(sfx_inflow_find_speed(les, inflow, 0));
-    const char *normal = inflow->formulas[side / 2] ? sfx_les_field_names[side / 2] : "table";
+    const char *normal = inflow->wind[0]              ? "direction"
+                         : inflow->formulas[side / 2] ? sfx_les_field_names[side / 2]
+                                                      : "table";
     if (inflow->speed < 0)
         return sfx_refuse(les->settings, key_of(les, inflow, normal).text,
                           "the wind leaves through the inflow at %s, where `%s` should be %s",

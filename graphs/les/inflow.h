@@ -10,6 +10,7 @@ struct sfx_inflow {
     int side;
     /* The fields, then the intensity. Each comes from its formula or the table, or is 0. */
     const struct sfx_formula *formulas[SFX_OPEN_GIVEN_FIELDS];
+    struct sfx_formula *wind[2]; /* its own `u` and `v`, made from a speed and a direction */
     struct sfx_inflow_table table;
     bool turbulent, varies;
     double eddy_size;

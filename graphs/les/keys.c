@@ -73,6 +73,12 @@ const struct sfx_key sfx_les_keys[] = {
      .excludes = "boundaries.*.theta_gradient",
      .help = "Into the fluid, per true area; by default 0."},
     FIELD("boundaries.*.theta_gradient", "K/m", "Along the boundary's axis."),
+    {"boundaries.*.speed", SFX_KEY_FIELD, .unit = "m/s",
+     .excludes = "boundaries.*.u|boundaries.*.v",
+     .help = "Of an inflow; with `direction`, in place of `u` and `v`."},
+    {"boundaries.*.direction", SFX_KEY_FIELD, .unit = "degrees",
+     .excludes = "boundaries.*.u|boundaries.*.v",
+     .help = "From which its wind blows, clockwise from the map's north."},
     {"boundaries.*.table", SFX_KEY_FILE,
      .help =
          "An inflow's profiles as CSV, with the columns `height` and some of `speed`, `u`, `v`, "

@@ -163,6 +163,8 @@ void sfx_les_open_destroy(struct sfx_les *les)
     for (int side = 0; side < SFX_SIDES; side++) {
         sfx_handle_destroy(open->sides[side].modes);
         sfx_handle_destroy(open->sides[side].shapes);
+        for (int axis = 0; axis < 2; axis++)
+            sfx_formula_destroy(open->sides[side].inflow.wind[axis]);
         free(open->sides[side].inflow.table.rows);
     }
     sfx_handles_destroy(open->offsets, les->solver.tiling.local);

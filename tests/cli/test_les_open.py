@@ -48,6 +48,15 @@ def test_oblique_flow_crosses_four_open_sides(starflux):
     assert largest_error(starflux.run(flow, *SERIAL)) < 1e-12
 
 
+def test_an_inflow_takes_a_compass_direction(starflux):
+    wind = {"u": "sqrt(3)", "v": -1}
+    sides = {"xmin": {"type": "inflow", "speed": 2, "direction": 300}, "xmax": "outflow"}
+    flow = case([12, 10, 4], [12, 10, 4], sides, {"end": 10}, initial=wind, exact=wind)
+    assert largest_error(starflux.run(flow, *SERIAL)) < 1e-12
+    error = starflux.run(flow, keys={"boundaries.xmin.direction": 90}, status=2).error
+    assert "boundaries.xmin.direction" in error and "leaves through the inflow" in error
+
+
 def test_poiseuille_flow_passes_unchanged(starflux):
     """The scheme's own parabola lies a quarter of the square of a cell above the true one."""
     wind = {"u": "4 * (z*(1 - z) + 1/16^2/4)"}
