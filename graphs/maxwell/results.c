@@ -181,6 +181,21 @@ static void report(const struct sfx_solver *solver, const struct sfx_quantity *q
     sfx_report(diagnostics, quantity->name, value, *solver->time.name ? quantity->unit : "");
 }
 
+/* Whether every cross-section has stayed within 2% over the last twentieth of the records. */
+static bool has_settled(const struct sfx_maxwell *maxwell, const struct sfx_history *history)
+{
+    const double *last = sfx_record(history, history->count - 1) + SFX_RECORD_TOTALS;
+    for (int i = 0; i < maxwell->radar.count; i++) {
+        double final = sfx_maxwell_cross_section(maxwell, last, i);
+        for (int index = (history->count - 1) * 19 / 20; index < history->count; index++)
+            if (fabs(sfx_maxwell_cross_section(maxwell,
+                                               sfx_record(history, index) + SFX_RECORD_TOTALS, i) -
+                     final) >= 0.02 * final)
+                return false;
+    }
+    return true;
+}
+
 void sfx_maxwell_conclude(const struct sfx_solver *solver, const struct sfx_history *history,
                           struct sfx_diagnostics *diagnostics)
 {
@@ -198,6 +213,9 @@ void sfx_maxwell_conclude(const struct sfx_solver *solver, const struct sfx_hist
         }
         report(solver, &solver->series[solver->series_count + probe], sqrt(peak), diagnostics);
     }
+    if (!has_settled(maxwell, history))
+        diagnostics->remark =
+            "a cross-section has not settled; run on until the pulse and its echo have left";
     sfx_report(diagnostics, "time_step", maxwell->stepper.step, solver->time.name);
     sfx_report(diagnostics, "stable_step", maxwell->stable_step, solver->time.name);
 }

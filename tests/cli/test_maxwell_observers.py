@@ -63,6 +63,11 @@ def test_empty_space_has_no_cross_section(starflux):
     assert result.diagnostics["cross_section_2"] < 1e-8
 
 
+def test_a_run_that_ends_during_the_echo_says_so(starflux):
+    assert "has not settled" in starflux.run(scattering(), keys={"time.steps": 120}).stdout
+    assert "has not settled" not in starflux.run(scattering(), keys={"time.steps": 900}).stdout
+
+
 def test_source_and_receiver_can_change_places(starflux):
     there = scattering(receiver=[0, 1])
     back = scattering(receiver=[-0.6, -0.8])
