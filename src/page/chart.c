@@ -7,9 +7,9 @@
 
 /* In pixels. */
 enum {
-    PLOT_WIDTH = 440,
+    PLOT_WIDTH = 412,
     PLOT_HEIGHT = 270,
-    LEFT = 72,
+    LEFT = 100,
     RIGHT = 28,
     TOP = 30,
     BOTTOM = 50,

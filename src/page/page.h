@@ -23,5 +23,9 @@ void sfx_page_text(struct sfx_page *page, const char *text);
 /* <tag>text</tag>, where `tag` may have attributes: "p class=alert". */
 void sfx_page_element(struct sfx_page *page, const char *tag, const char *text);
 void sfx_page_table(struct sfx_page *page, const struct sfx_table *table);
+/* A heading and a table, unless that has no rows below its own headings. It frees the table. */
+void sfx_page_section(struct sfx_page *page, const char *heading, struct sfx_table table);
+/* Copies a PNG file into the page. */
+int sfx_page_picture(struct sfx_page *page, const char *path, const char *description);
 
 #endif

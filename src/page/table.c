@@ -16,6 +16,17 @@ void sfx_table_add(struct sfx_table *table, const char *format, ...)
     SFX_APPEND(table->cells, table->count, table->capacity) = cell;
 }
 
+struct sfx_table sfx_table_with_headings(const char *headings)
+{
+    struct sfx_table table = {0};
+    for (; *headings; table.columns++) {
+        int length = (int)strcspn(headings, "|");
+        sfx_table_add(&table, "%.*s", length, headings);
+        headings += length + (headings[length] != 0);
+    }
+    return table;
+}
+
 void sfx_table_free(struct sfx_table *table)
 {
     for (size_t i = 0; i < table->count; i++)

@@ -14,6 +14,8 @@ struct sfx_table {
     size_t count, capacity;
 };
 
+/* `headings` are joined by "|". */
+struct sfx_table sfx_table_with_headings(const char *headings);
 /* Adds the next cell, row by row. */
 void sfx_table_add(struct sfx_table *table, const char *format, ...) SFX_PRINTF(2, 3);
 void sfx_table_free(struct sfx_table *table);

@@ -10,6 +10,7 @@
 #include "src/run/errors.h"
 #include "src/run/loop.h"
 #include "src/run/print.h"
+#include "src/run/report.h"
 #include "src/run/surface.h"
 
 static int restore(struct sfx_run *run)
@@ -117,6 +118,17 @@ static void salvage_tables(struct sfx_run *run)
     free(message);
 }
 
+/* The summary comes last. That of a failure is tried even if the page cannot be written. */
+static int write_outcome(struct sfx_run *run)
+{
+    json_t *summary = sfx_summary_make(&run->plan, &run->outcome);
+    int status = sfx_report_write(run, summary);
+    if (status == SFX_OK || run->outcome.status == SFX_FAILED)
+        status = sfx_summary_write(summary, run->folder.path);
+    json_decref(summary);
+    return status;
+}
+
 static int report(struct sfx_run *run, int status)
 {
     struct sfx_outcome *outcome = &run->outcome;
@@ -126,13 +138,13 @@ static int report(struct sfx_run *run, int status)
         char *message = sfx_format("%s", sfx_error_message());
         outcome->status = SFX_FAILED;
         outcome->reason = message;
-        sfx_summary_write(&run->plan, outcome, run->folder.path); /* if the disk allows */
+        write_outcome(run); /* if the disk allows */
         sfx_error_set("%s", message);
         free(message);
         return SFX_FAILED;
     }
     outcome->status = outcome->reason ? SFX_STOPPED : SFX_OK;
-    SFX_TRY(sfx_summary_write(&run->plan, outcome, run->folder.path));
+    SFX_TRY(write_outcome(run));
     sfx_summary_print(&run->plan, outcome, run->folder.path);
     return outcome->status;
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -12,7 +13,6 @@
 #include "graphs/runtime/runtime.h"
 #include "graphs/runtime/timing.h"
 #include "graphs/runtime/traffic.h"
-#include "src/run/print.h"
 
 static double updates_per_second(const struct sfx_plan *plan, const struct sfx_outcome *outcome)
 {
@@ -117,7 +117,7 @@ static void add_layout(json_t *summary, const struct sfx_plan *plan)
                   host_bytes, "gpu_memory_bytes", gpu_bytes));
 }
 
-static json_t *summary_object(const struct sfx_plan *plan, const struct sfx_outcome *outcome)
+json_t *sfx_summary_make(const struct sfx_plan *plan, const struct sfx_outcome *outcome)
 {
     static const char *const statuses[] = {"finished", "failed", "failed", "stopped"};
     json_t *summary = json_object();
@@ -146,10 +146,8 @@ static json_t *summary_object(const struct sfx_plan *plan, const struct sfx_outc
     return summary;
 }
 
-int sfx_summary_write(const struct sfx_plan *plan, const struct sfx_outcome *outcome,
-                      const char *folder)
+int sfx_summary_write(const json_t *summary, const char *folder)
 {
-    json_t *summary = summary_object(plan, outcome);
     char *json = json_dumps(summary, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     char *text = sfx_format("%s\n", json);
     char *path = sfx_format("%s/summary.json", folder);
@@ -157,22 +155,28 @@ int sfx_summary_write(const struct sfx_plan *plan, const struct sfx_outcome *out
     free(path);
     free(text);
     free(json);
-    json_decref(summary);
     return sfx_agree(status);
 }
 
-/* A figure that does not apply to this run is left out. */
+const char *sfx_diagnostic_text(const struct sfx_diagnostic *item, struct sfx_words *number)
+{
+    if (item->text)
+        return item->text;
+    if (item->is_flag)
+        return item->value != 0 ? "yes" : "no";
+    snprintf(number->text, sizeof number->text, "%.5g", item->value);
+    return isnan(item->value) ? NULL : number->text;
+}
+
 static void print_figures(const struct sfx_outcome *outcome)
 {
     for (int i = 0; i < outcome->diagnostics.count; i++) {
         const struct sfx_diagnostic *item = &outcome->diagnostics.items[i];
-        if (item->text)
-            sfx_say("  %-26s %s\n", item->name, item->text);
-        else if (item->is_flag)
-            sfx_say("  %-26s %s\n", item->name, item->value != 0 ? "yes" : "no");
-        else if (!isnan(item->value))
-            sfx_say("  %-26s %.5g%s%s\n", item->name, item->value, *item->unit ? " " : "",
-                    item->unit);
+        struct sfx_words number;
+        const char *value = sfx_diagnostic_text(item, &number),
+                   *unit = item->unit ? item->unit : "";
+        if (value)
+            sfx_say("  %-26s %s%s%s\n", item->name, value, *unit ? " " : "", unit);
     }
     const char *name;
     json_t *norms;

@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "src/run/plan.h"
+#include "src/run/print.h"
 
 struct sfx_outcome {
     int status;
@@ -16,9 +17,12 @@ struct sfx_outcome {
     json_t *errors;
 };
 
-/* Collective. */
-int sfx_summary_write(const struct sfx_plan *plan, const struct sfx_outcome *outcome,
-                      const char *folder);
+/* Both are collective. */
+json_t *sfx_summary_make(const struct sfx_plan *plan, const struct sfx_outcome *outcome);
+int sfx_summary_write(const json_t *summary, const char *folder);
+
+/* Its value for people, which may lie in `number`; NULL if it does not apply to this run. */
+const char *sfx_diagnostic_text(const struct sfx_diagnostic *item, struct sfx_words *number);
 void sfx_summary_print(const struct sfx_plan *plan, const struct sfx_outcome *outcome,
                        const char *folder);
 

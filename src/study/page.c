@@ -89,18 +89,9 @@ static void draw_plots(struct sfx_page *page, const json_t *results)
               (struct sfx_axis_style){"efficiency (%)", .from_zero = true});
 }
 
-static void add_section(struct sfx_page *page, const char *heading, struct sfx_table table)
-{
-    sfx_page_element(page, "h2", heading);
-    sfx_page_table(page, &table);
-    sfx_table_free(&table);
-}
-
 static struct sfx_table machine_table(const json_t *results)
 {
-    struct sfx_table table = {2};
-    sfx_table_add(&table, "part");
-    sfx_table_add(&table, "what ran");
+    struct sfx_table table = sfx_table_with_headings("part|what ran");
     const char *name;
     json_t *value;
     json_object_foreach(json_object_get(results, "machine"), name, value)
@@ -137,8 +128,8 @@ char *sfx_study_page(const json_t *results)
     add_lead(&page, results);
     if (!sfx_json_is(results, "answer", "none"))
         draw_plots(&page, results);
-    add_section(&page, "Layouts", sfx_study_points_table(results));
-    add_section(&page, "Machine", machine_table(results));
+    sfx_page_section(&page, "Layouts", sfx_study_points_table(results));
+    sfx_page_section(&page, "Machine", machine_table(results));
     sfx_page_element(&page, "h2", "Case");
     sfx_page_element(&page, "pre", sfx_json_text(results, "settings"));
     return sfx_page_finish(&page);

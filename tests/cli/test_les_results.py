@@ -239,7 +239,7 @@ def test_a_thin_neutral_flow_gets_what_applies(starflux, cells, pictures):
     assert not any("theta" in name for name in [*result.fields, *result.series, *profiles])
 
     quiet = starflux.run(case, "--overwrite", keys={"output.fields": False}, folder=result.folder)
-    kept = {"case.yaml", "checkpoint.nc", "series.nc", "summary.json"}
+    kept = {"case.yaml", "checkpoint.nc", "report.html", "series.nc", "summary.json"}
     assert {path.name for path in quiet.folder.iterdir()} == kept
 
 

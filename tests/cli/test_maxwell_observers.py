@@ -101,7 +101,7 @@ def test_a_restart_on_other_ranks_reports_the_same(request, starflux, device):
         ({"boundaries.all": "pml"}, "in an absorbing layer"),
         ({"output.frequencies": [1e9]}, "steps can carry"),
         ({"boundaries.xmin": "conductor"}, "enclose the body"),
-        ({"boundaries.x": "periodic"}, "enclose the body"),
+        ({"boundaries.x": "periodic", "physics.incident.direction": [0, 1]}, "enclose the body"),
         ({"output.cross_section": False, "output.receiver": [1, 0]}, "needs output.cross_section"),
     ],
 )

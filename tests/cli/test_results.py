@@ -107,7 +107,12 @@ def test_the_saved_case_runs_again(starflux, result):
 
 def test_output_can_be_switched_off(starflux, result):
     bare = starflux.run(CASE, "--quiet", keys={"output.fields": False, "checkpoint": False})
-    assert {p.name for p in bare.folder.iterdir()} == {"case.yaml", "series.nc", "summary.json"}
+    assert {p.name for p in bare.folder.iterdir()} == {
+        "case.yaml",
+        "report.html",
+        "series.nc",
+        "summary.json",
+    }
     assert bare.stdout == bare.stderr == ""
     assert (bare.state_hash, bare.summary["errors"]) == (
         result.state_hash,

@@ -7,10 +7,10 @@ import shlex
 import signal
 import statistics
 import time
-from html.parser import HTMLParser
 
 import pytest
 from conftest import CASES, PATIENCE, contents
+from pages import Page
 
 GAS = {"mesh": {"sites": [64, 32]}, "time": {"steps": 8}}
 HILL = {
@@ -55,20 +55,6 @@ class Study:
     def diagnostics(self, layout):
         path = self.folder / "study-runs" / layout["name"] / "1" / "summary.json"
         return json.loads(path.read_text())["diagnostics"]
-
-
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.tags, self.links, self.text = set(), [], ""
-        self.feed(path.read_text())
-
-    def handle_starttag(self, tag, attrs):
-        self.tags.add(tag)
-        self.links += [value for name, value in attrs if name in ("src", "href")]
-
-    def handle_data(self, data):
-        self.text += data
 
 
 def script(path, text):
