@@ -35,7 +35,7 @@ SFX_INLINE void sfx_shock_lift(struct sfx_variant v, const struct sfx_kinetic_re
     double average = gauged == SFX_GAUGED_DENSITY ? fields[0] : fields[s.dimension + 1];
     if (least >= SFX_SHOCK_FLOOR * average)
         return;
-    double kept = fmax((1 - SFX_SHOCK_FLOOR) * average / (average - least), 0);
+    double kept = fmax((1 - SFX_SHOCK_FLOOR) * average / (average - least), 0.0);
     for (int i = first; i < first + run.nodes; i++) {
         FOR_UNROLLED (plane, sfx_plane_count(s))
             r->state.planes[plane][i] =
@@ -65,7 +65,7 @@ SFX_INLINE double sfx_shock_roughness(const struct sfx_kinetic_relax *r, struct 
         }
     /* A kink leaves a share that falls about as the fourth power of the degree. */
     double share = highest * count / squares * (count * count * count * count);
-    return fmin(fmax((share - SFX_SHOCK_ONSET) / (SFX_SHOCK_FULL - SFX_SHOCK_ONSET), 0), 1);
+    return fmin(fmax((share - SFX_SHOCK_ONSET) / (SFX_SHOCK_FULL - SFX_SHOCK_ONSET), 0.0), 1.0);
 }
 
 /* `first` counts from the run's first node. */
