@@ -71,7 +71,7 @@ static int prepare_first_method(struct sfx_transport *transport, struct sfx_cloc
 /* A round is as long as it can be while signals are still heard, and given values stay small. */
 static int steps_per_round(const struct sfx_transport *transport)
 {
-    const double longest_round = 0.5, most_given = 1 << 23;
+    const double longest_round = 0.5, most_given = 1 << 22;
     double solved = transport->solver.unknowns * transport->scheme->stages;
     double steps = longest_round * transport->domain.workers / (1.5e-9 * solved);
     if (transport->whole.sweep)
