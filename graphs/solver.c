@@ -8,10 +8,11 @@
 #include "graphs/les/les.h"
 #include "graphs/maxwell/maxwell.h"
 #include "graphs/transport/transport.h"
+#include "graphs/two_fluid/two_fluid.h"
 
 const struct sfx_solver_type *const sfx_solver_types[] = {
     &sfx_lattice_gas,    &sfx_les_solver,     &sfx_transport_solver,
-    &sfx_kinetic_solver, &sfx_maxwell_solver,
+    &sfx_kinetic_solver, &sfx_maxwell_solver, &sfx_two_fluid_solver,
 };
 
 const int sfx_solver_type_count = SFX_COUNT(sfx_solver_types);

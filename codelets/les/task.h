@@ -128,12 +128,6 @@ struct sfx_les_arguments {
     int planes[SFX_LES_ARRAYS];
 };
 
-/* A stability rate and the cell that has it, in one number that orders as the rate does. The rate
- * is rounded to 16 bits, which also keeps round-off from changing the step. */
-enum {
-    SFX_LES_CELL_BITS = 36
-};
-
 SFX_DECLARE_STAGE(sfx_les_viscosity);
 SFX_DECLARE_STAGE(sfx_les_predict);
 SFX_DECLARE_STAGE(sfx_les_divergence);

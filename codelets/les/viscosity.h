@@ -12,6 +12,7 @@
 
 #include <string.h>
 
+#include "codelets/grid/tagged.h"
 #include "codelets/les/surface.h"
 
 struct sfx_closure {
@@ -180,13 +181,8 @@ SFX_INLINE real sfx_close_cell(const struct sfx_les_view *v, const struct sfx_cl
 SFX_INLINE double sfx_tag_rate(const struct sfx_closure *closure, double rate_squared, int i, int j,
                                int k)
 {
-    uint64_t bits;
-    memcpy(&bits, &rate_squared, sizeof bits);
-    bits = bits >> SFX_LES_CELL_BITS << SFX_LES_CELL_BITS;
-    bits |=
-        ((uint64_t)k * closure->cells[1] + closure->y0 + j) * closure->cells[0] + closure->x0 + i;
-    memcpy(&rate_squared, &bits, sizeof bits);
-    return rate_squared;
+    uint64_t row = (uint64_t)k * closure->cells[1] + closure->y0 + j;
+    return sfx_tagged(rate_squared, row * closure->cells[0] + closure->x0 + i);
 }
 
 #endif

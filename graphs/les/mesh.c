@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "codelets/grid/tagged.h"
 #include "graphs/les/parts.h"
 #include "graphs/les/terrain_file.h"
 
@@ -110,10 +111,10 @@ int sfx_les_read_mesh(struct sfx_les *les)
     }
     /* Offsets within a row of a tile are 32-bit, and a rate's tag names its cell. */
     double in_row = (double)terrain->cells[0] * terrain->cells[2];
-    if (in_row > 0x1p27 || in_row * terrain->cells[1] > ldexp(1, SFX_LES_CELL_BITS))
+    if (in_row > 0x1p27 || in_row * terrain->cells[1] > ldexp(1, SFX_TAG_BITS))
         return sfx_refuse(settings, "mesh.cells",
                           "the limits are 2^27 cells in an x-z plane and 2^%d in all",
-                          SFX_LES_CELL_BITS);
+                          SFX_TAG_BITS);
     terrain->periodic[0] = les->walls[SFX_XMIN].type == SFX_LES_PERIODIC;
     terrain->periodic[1] = les->walls[SFX_YMIN].type == SFX_LES_PERIODIC;
     SFX_TRY(read_levels(les));

@@ -3,8 +3,9 @@
  * A step is chosen from the rate of the state before the last step. That rate is known while the
  * last step still runs, so the host never empties the workers' queues to wait for it. */
 #include <math.h>
-#include <string.h>
 
+#include "codelets/grid/tagged.h"
+#include "graphs/landing.h"
 #include "graphs/les/parts.h"
 #include "graphs/runtime/ranks.h"
 
@@ -51,19 +52,9 @@ void sfx_les_heed_drive(struct sfx_les *les)
     les->stepper.rate = fmax(les->stepper.rate, fmax(drive.steady, drive.onset));
 }
 
-static uint64_t bits_of(double tagged)
-{
-    uint64_t bits;
-    memcpy(&bits, &tagged, sizeof bits);
-    return bits;
-}
-
 double sfx_les_untag_rate(double tagged)
 {
-    uint64_t bits = bits_of(tagged) >> SFX_LES_CELL_BITS << SFX_LES_CELL_BITS;
-    double squared;
-    memcpy(&squared, &bits, sizeof squared);
-    return sqrt(squared);
+    return sqrt(sfx_tagged_rate(tagged));
 }
 
 struct place {
@@ -72,7 +63,7 @@ struct place {
 
 static struct place place_of(const struct sfx_terrain *terrain, double tagged)
 {
-    uint64_t cell = bits_of(tagged) % (1ULL << SFX_LES_CELL_BITS);
+    uint64_t cell = sfx_tagged_cell(tagged);
     int i = (int)(cell % terrain->cells[0]);
     int j = (int)(cell / terrain->cells[0] % terrain->cells[1]);
     int k = (int)(cell / terrain->cells[0] / terrain->cells[1]);
@@ -148,14 +139,9 @@ static void set_weights(struct sfx_les_step *step, const double *past, int point
 
 double sfx_les_choose_step(struct sfx_les *les, double time, double limit)
 {
-    const double shared_among = 8; /* the last steps before a limit, so that none is a sliver */
     struct sfx_les_stepper *stepper = &les->stepper;
-    double remaining = limit - time;
-    double dt = les->fixed_step > 0 ? les->fixed_step : adaptive_step(les, remaining);
-    double steps = fmax(ceil(remaining / dt - 1e-6), 1);
-    bool fits = les->fixed_step > 0 && fabs(remaining / dt - steps) < 1e-6;
-    if (steps <= shared_among && !fits)
-        dt = remaining / steps;
+    double dt = les->fixed_step > 0 ? les->fixed_step : adaptive_step(les, limit - time);
+    double end = sfx_land_step(&dt, les->fixed_step > 0, time, limit);
 
     les->step =
         (struct sfx_les_step){.dt = dt, .ratio = stepper->past[0] > 0 ? dt / stepper->past[0] : 0};
@@ -164,5 +150,5 @@ double sfx_les_choose_step(struct sfx_les *les, double time, double limit)
     stepper->past[1] = stepper->past[0];
     stepper->past[0] = dt;
     stepper->longest = fmax(stepper->longest, dt);
-    return steps == 1 ? limit : time + dt;
+    return end;
 }

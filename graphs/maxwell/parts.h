@@ -6,6 +6,7 @@
 #include "graphs/dg/stepper.h"
 #include "graphs/dg/subset.h"
 #include "graphs/maxwell/taps.h"
+#include "graphs/probes.h"
 
 enum sfx_maxwell_boundary {
     SFX_MAXWELL_PERIODIC,
@@ -30,11 +31,6 @@ struct sfx_maxwell_wave {
     const struct sfx_formula *pulse; /* NULL for no wave */
     double direction[3], amplitudes[SFX_MAXWELL_FIELDS];
     double least_delay, most_delay; /* over the mesh */
-};
-
-enum {
-    SFX_MOST_PROBES = 32,
-    SFX_MOST_PROBE_NAME = 32
 };
 
 struct sfx_maxwell_probes {

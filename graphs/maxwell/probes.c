@@ -2,7 +2,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/key_paths.h"
 #include "base/memory.h"
 #include "graphs/maxwell/parts.h"
 
@@ -10,13 +9,8 @@ static int locate(const struct sfx_maxwell *maxwell, const char *name,
                   struct sfx_maxwell_probe *probe)
 {
     const struct sfx_macromesh *mesh = &maxwell->domain.space.mesh;
-    struct sfx_path path = sfx_path_join(sfx_path_join("output.probes", name).text, "at");
+    struct sfx_path path = sfx_probe_path(name);
     double point[3] = {0};
-    if (strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_") < strlen(name) ||
-        strlen(name) > SFX_MOST_PROBE_NAME)
-        return sfx_refuse(maxwell->settings, path.text,
-                          "a probe's name has at most %d letters, digits and '_'",
-                          SFX_MOST_PROBE_NAME);
     if (sfx_list_length(maxwell->settings, path.text) != mesh->dimension)
         return sfx_refuse(maxwell->settings, path.text, "this mesh needs %d coordinates",
                           mesh->dimension);
@@ -32,10 +26,7 @@ static int locate(const struct sfx_maxwell *maxwell, const char *name,
 int sfx_maxwell_read_probes(struct sfx_maxwell *maxwell)
 {
     struct sfx_maxwell_probes *probes = &maxwell->probes;
-    probes->names = sfx_entries_of(maxwell->settings, "output.probes");
-    if (probes->names.count > SFX_MOST_PROBES)
-        return sfx_refuse(maxwell->settings, "output.probes", "there are more than %d",
-                          SFX_MOST_PROBES);
+    SFX_TRY(sfx_read_probe_names(maxwell->settings, &probes->names));
     for (int i = 0; i < probes->names.count; i++)
         SFX_TRY(locate(maxwell, probes->names.items[i], &probes->items[i]));
     probes->taps.sums.count = SFX_MAXWELL_FIELDS * probes->names.count;

@@ -31,7 +31,8 @@ static const char *const result_names[] = {
     "w.png",         "theta.png",     "mean_speed.png",  "speed_plan.png",  "w_plan.png",
     "f.png",         "pressure.png",  "current.png",     "ez.png",          "hz.png",
     "ex.png",        "ey.png",        "temperature.png", SFX_TRACE_NAME,    first_fxt_name,
-    "maps.nc",       "probes.nc",     "probes.csv",      "report.html",
+    "maps.nc",       "probes.nc",     "probes.csv",      "schlieren.png",   "phi.png",
+    "report.html",
 };
 
 static int name_count(const struct sfx_folder *folder)
