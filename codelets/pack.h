@@ -28,12 +28,31 @@ typedef double sfx_pack;
         return result;                                                                             \
     }
 
-SFX_PACK_FUNCTION(sfx_pack_of, (double value), value)
 SFX_PACK_FUNCTION(sfx_pack_sqrt, (sfx_pack a), sqrt(SFX_PACK_LANE(a, lane)))
+
+/* In a long function, GCC would not put the lanes of these three together again. */
+SFX_INLINE sfx_pack sfx_pack_of(double value)
+{
+    const sfx_pack zero = {0};
+    return value - zero;
+}
+
+#if defined SFX_PACKS && defined __SSE2__
+SFX_INLINE sfx_pack sfx_pack_min(sfx_pack a, sfx_pack b)
+{
+    return SFX_INTRINSIC(min)(a, b);
+}
+
+SFX_INLINE sfx_pack sfx_pack_max(sfx_pack a, sfx_pack b)
+{
+    return SFX_INTRINSIC(max)(a, b);
+}
+#else
 SFX_PACK_FUNCTION(sfx_pack_min, (sfx_pack a, sfx_pack b),
                   SFX_MIN(SFX_PACK_LANE(a, lane), SFX_PACK_LANE(b, lane)))
 SFX_PACK_FUNCTION(sfx_pack_max, (sfx_pack a, sfx_pack b),
                   SFX_MAX(SFX_PACK_LANE(a, lane), SFX_PACK_LANE(b, lane)))
+#endif
 
 /* The first `count` lanes, or all if there are fewer. */
 SFX_INLINE sfx_pack sfx_pack_load_some(const double *from, int count)

@@ -3,7 +3,7 @@
 #define SFX_CODELETS_VECTOR_H
 
 #include <string.h>
-#ifdef __AVX2__
+#ifdef __SSE2__
 #include <immintrin.h>
 #endif
 
@@ -11,10 +11,13 @@
 
 #if defined __AVX512F__
 #define SFX_LANES 8
+#define SFX_INTRINSIC(operation) _mm512_##operation##_pd
 #elif defined __AVX2__
 #define SFX_LANES 4
+#define SFX_INTRINSIC(operation) _mm256_##operation##_pd
 #else
 #define SFX_LANES 2
+#define SFX_INTRINSIC(operation) _mm_##operation##_pd
 #endif
 
 typedef double sfx_vector __attribute__((vector_size(SFX_LANES * sizeof(double))));

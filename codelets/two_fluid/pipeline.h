@@ -64,10 +64,12 @@ SFX_INLINE struct sfx_tf_cell sfx_tf_turn(int axis, struct sfx_tf_cell cell)
     return axis == 1 ? turned : cell;
 }
 
-/* The spacing over the radius, in a row of the tile. */
+/* The spacing over the radius, in a row of the tile. Beyond an outer wall it is mirrored like the
+ * cells, or the two sides of the wall would differ and let some fluid through. */
 SFX_INLINE double sfx_tf_curvature(const struct sfx_tf_step *step, int row)
 {
-    return step->domain.axisymmetric ? 1 / (step->tile.y0 + row + 0.5) : 0;
+    bool mirrored = row >= step->tile.rows && sfx_tf_is_mirror(step->sides[SFX_YMAX]);
+    return 1 / (step->tile.y0 + row + 0.5 - (mirrored ? 2 * step->domain.cells[1] : 0));
 }
 
 /* Takes the next cell, with its curvature if the sweep is radial, and returns the swept cell that

@@ -15,6 +15,11 @@ enum sfx_tf_side {
     SFX_TF_JOINED /* the halo fills a tile's ghosts on this side */
 };
 
+SFX_INLINE bool sfx_tf_is_mirror(enum sfx_tf_side side)
+{
+    return side == SFX_TF_WALL || side == SFX_TF_SYMMETRY;
+}
+
 /* A tile's inflows are one table: the cells along each side, ghosts included. */
 SFX_INLINE ptrdiff_t sfx_tf_inflow_index(const struct sfx_tile *tile, int side, int position)
 {
@@ -43,7 +48,7 @@ SFX_INLINE struct sfx_tf_origin sfx_tf_origin_of(const enum sfx_tf_side *sides, 
     int side = 2 * axis + (index >= 0);
     if ((index >= 0 && index < count) || sides[side] == SFX_TF_JOINED)
         return origin;
-    origin.mirrored = sides[side] == SFX_TF_WALL || sides[side] == SFX_TF_SYMMETRY;
+    origin.mirrored = sfx_tf_is_mirror(sides[side]);
     origin.inflow = sides[side] == SFX_TF_INFLOW ? side : -1;
     if (origin.mirrored)
         index = index < 0 ? -1 - index : 2 * count - 1 - index;

@@ -32,7 +32,7 @@ SFX_INLINE void sweep_y(const struct sfx_tf_step *step, int order, bool radial,
                         struct sfx_tf_pipeline *pipes, int row, struct run from, double *to,
                         int count)
 {
-    double curvature = sfx_tf_curvature(step, row);
+    double curvature = radial ? sfx_tf_curvature(step, row) : 0;
     for (int i = 0; i < count; i += SFX_PACK_WIDTH, pipes++) {
         struct sfx_tf_cell cell = sfx_tf_load(from.cells + i, from.pitch, count - i);
         cell = sfx_tf_advance(step, 1, order, radial, pipes, cell, curvature);

@@ -74,8 +74,7 @@ static int read_side(struct sfx_two_fluid *flow, int side)
             return sfx_refuse(settings, path.text, "only an inflow takes values");
         flow->inflows_vary |= formula && sfx_formula_uses(formula) & SFX_USES_T;
     }
-    bool is_mirror = flow->sides[side] == SFX_TF_WALL || flow->sides[side] == SFX_TF_SYMMETRY;
-    if (side == SFX_YMIN && flow->domain.axisymmetric && !is_mirror)
+    if (side == SFX_YMIN && flow->domain.axisymmetric && !sfx_tf_is_mirror(flow->sides[side]))
         return sfx_refuse(settings, type.text, "ymin is the axis, so its type must be symmetry");
     return SFX_OK;
 }
