@@ -72,48 +72,83 @@ SFX_INLINE double sfx_tf_curvature(const struct sfx_tf_step *step, int row)
     return 1 / (step->tile.y0 + row + 0.5 - (mirrored ? 2 * step->domain.cells[1] : 0));
 }
 
-/* Takes the next cell, with its curvature if the sweep is radial, and returns the swept cell that
- * lies sfx_tf_reach(order) before it. */
-SFX_INLINE struct sfx_tf_cell sfx_tf_advance(const struct sfx_tf_step *step, int axis, int order,
-                                             bool radial, struct sfx_tf_pipeline *pipe,
-                                             struct sfx_tf_cell next, double next_curvature)
-{
-    const struct sfx_tf_fluids *fluids = &step->domain.fluids;
-    const double ratio = step->ratios[axis];
-    sfx_pack curvature = sfx_pack_of(radial ? next_curvature : 0);
-    next = sfx_tf_turn(axis, next);
-    struct sfx_tf_cell cell = sfx_tf_delay_cell(axis, &pipe->cells[0], next);
-    struct sfx_tf_cell left = cell, right = next;
-    sfx_pack hoop = cell.p;
-    if (order == 2) {
-        struct sfx_tf_cell middle = cell;
-        cell = sfx_tf_delay_cell(axis, &pipe->cells[1], middle);
-        if (radial)
-            curvature = sfx_tf_delay(axis, &pipe->curvatures[0], curvature);
-        struct sfx_tf_ends ends = sfx_tf_reconstruct(fluids, ratio, curvature, cell, middle, next);
-        left = sfx_tf_delay_cell(axis, &pipe->right_end, ends.right);
-        right = ends.left;
-        if (radial)
-            hoop = sfx_tf_delay(axis, &pipe->hoop, 0.5 * (ends.left.p + ends.right.p));
-    }
+/* What the stages hand on. `cell` goes in as the next cell, with its curvature if the sweep is
+ * radial, and comes out as the swept cell that lies sfx_tf_reach() before it. */
+struct sfx_tf_parcel {
+    struct sfx_tf_cell cell, left, right;
+    struct sfx_tf_contact contact;
+    struct sfx_tf_face face;
+    sfx_pack curvature, hoop;
+};
 
-    struct sfx_tf_face after = sfx_tf_flux(fluids, left, right);
-    struct sfx_tf_face before = sfx_tf_delay_face(axis, &pipe->face, after);
-    if (radial)
-        curvature = sfx_tf_delay(axis, &pipe->curvatures[1], curvature);
-    struct sfx_tf_cell moved =
-        sfx_tf_update(fluids, ratio, radial, curvature, hoop, cell, before, after);
+/* Known at compile time, or else the same for the whole sweep. */
+struct sfx_tf_sweep {
+    int axis, order;
+    bool radial;
+};
+
+/* The states on both sides of a face, and the cell before it. */
+SFX_INLINE void sfx_tf_stage_sides(const struct sfx_tf_step *step, struct sfx_tf_sweep sweep,
+                                   struct sfx_tf_pipeline *pipe, struct sfx_tf_parcel *parcel)
+{
+    const int axis = sweep.axis;
+    struct sfx_tf_cell next = sfx_tf_turn(axis, parcel->cell);
+    struct sfx_tf_cell middle = sfx_tf_delay_cell(axis, &pipe->cells[0], next);
+    if (sweep.order == 1) {
+        parcel->cell = parcel->left = middle;
+        parcel->right = next;
+        if (sweep.radial)
+            parcel->hoop = middle.p;
+        return;
+    }
+    struct sfx_tf_cell cell = sfx_tf_delay_cell(axis, &pipe->cells[1], middle);
+    sfx_pack curvature = sfx_pack_of(0);
+    if (sweep.radial)
+        parcel->curvature = curvature = sfx_tf_delay(axis, &pipe->curvatures[0], parcel->curvature);
+    struct sfx_tf_ends ends =
+        sfx_tf_reconstruct(&step->domain.fluids, step->ratios[axis], curvature, cell, middle, next);
+    parcel->cell = cell;
+    parcel->left = sfx_tf_delay_cell(axis, &pipe->right_end, ends.right);
+    parcel->right = ends.left;
+    if (sweep.radial)
+        parcel->hoop = sfx_tf_delay(axis, &pipe->hoop, 0.5 * (ends.left.p + ends.right.p));
+}
+
+SFX_INLINE void sfx_tf_stage_contact(const struct sfx_tf_step *step, struct sfx_tf_parcel *parcel)
+{
+    parcel->contact = sfx_tf_solve(&step->domain.fluids, parcel->left, parcel->right);
+}
+
+SFX_INLINE void sfx_tf_stage_flux(const struct sfx_tf_step *step, struct sfx_tf_parcel *parcel)
+{
+    parcel->face = sfx_tf_flux(&step->domain.fluids, parcel->left, parcel->right, parcel->contact);
+}
+
+/* Updates the cell before the face, and remaps the one before that. */
+SFX_INLINE void sfx_tf_stage_move(const struct sfx_tf_step *step, struct sfx_tf_sweep sweep,
+                                  struct sfx_tf_pipeline *pipe, struct sfx_tf_parcel *parcel)
+{
+    const int axis = sweep.axis;
+    const double ratio = step->ratios[axis];
+    struct sfx_tf_face before = sfx_tf_delay_face(axis, &pipe->face, parcel->face);
+    sfx_pack curvature = sfx_pack_of(0), hoop = sfx_pack_of(0);
+    if (sweep.radial) {
+        curvature = sfx_tf_delay(axis, &pipe->curvatures[1], parcel->curvature);
+        hoop = parcel->hoop;
+    }
+    struct sfx_tf_cell moved = sfx_tf_update(&step->domain.fluids, ratio, sweep.radial, curvature,
+                                             hoop, parcel->cell, before, parcel->face);
 
     struct sfx_tf_cell own = sfx_tf_delay_cell(axis, &pipe->moved[0], moved);
     struct sfx_tf_cell earlier = sfx_tf_delay_cell(axis, &pipe->moved[1], own);
     sfx_pack right_shift = ratio * before.speed;
     sfx_pack left_shift = sfx_tf_delay(axis, &pipe->speed, right_shift);
-    if (radial) {
+    if (sweep.radial) {
         curvature = sfx_tf_delay(axis, &pipe->curvatures[2], curvature);
         left_shift *= 1 - 0.5 * curvature;
         right_shift *= 1 + 0.5 * curvature;
     }
-    return sfx_tf_turn(
+    parcel->cell = sfx_tf_turn(
         axis, sfx_tf_remap(step->samples[axis], left_shift, right_shift, earlier, own, moved));
 }
 

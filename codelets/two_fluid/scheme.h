@@ -106,10 +106,10 @@ struct sfx_tf_face {
 };
 
 SFX_INLINE struct sfx_tf_face sfx_tf_flux(const struct sfx_tf_fluids *fluids,
-                                          struct sfx_tf_cell left, struct sfx_tf_cell right)
+                                          struct sfx_tf_cell left, struct sfx_tf_cell right,
+                                          struct sfx_tf_contact contact)
 {
     const sfx_pack zero = sfx_pack_of(0);
-    struct sfx_tf_contact contact = sfx_tf_solve(fluids, left, right);
     sfx_mask_pack is_fixed = sfx_tf_same_fluid(left, right), forward = contact.u > 0;
     struct sfx_tf_cell upwind = sfx_tf_select(forward, left, right);
     sfx_pack rho = sfx_tf_density(upwind);

@@ -15,11 +15,24 @@ static __global__ void sides_kernel(const __grid_constant__ sfx_tf_step step)
         sfx_tf_fill_ghost(&step.tile, step.sides, step.inflows, step.state, ghost);
 }
 
+static __device__ __forceinline__ sfx_tf_cell advance(const sfx_tf_step &step, sfx_tf_sweep sweep,
+                                                      sfx_tf_pipeline *pipe, sfx_tf_cell cell,
+                                                      int row)
+{
+    sfx_tf_parcel parcel = {cell};
+    parcel.curvature = sweep.radial ? sfx_tf_curvature(&step, row) : 0;
+    sfx_tf_stage_sides(&step, sweep, pipe, &parcel);
+    sfx_tf_stage_contact(&step, &parcel);
+    sfx_tf_stage_flux(&step, &parcel);
+    sfx_tf_stage_move(&step, sweep, pipe, &parcel);
+    return parcel.cell;
+}
+
 template <int Order>
 static __device__ __forceinline__ sfx_tf_cell along_x(const sfx_tf_step &step, sfx_tf_cell cell)
 {
     sfx_tf_pipeline unused = {};
-    return step.tile.ghost_x > 0 ? sfx_tf_advance(&step, 0, Order, false, &unused, cell, 0) : cell;
+    return step.tile.ghost_x > 0 ? advance(step, {0, Order, false}, &unused, cell, 0) : cell;
 }
 
 /* Tagged rates order as their bits do, and a maximum does not depend on who comes first. */
@@ -52,8 +65,7 @@ static __global__ void __launch_bounds__(THREADS, 3)
         if (XFirst)
             cell = along_x<Order>(step, cell);
         if (tile.ghost_y > 0)
-            cell = sfx_tf_advance(&step, 1, Order, Radial, &pipe, cell,
-                                  Radial ? sfx_tf_curvature(&step, row) : 0);
+            cell = advance(step, {1, Order, Radial}, &pipe, cell, row);
         const int done = row - tile.ghost_y;
         if (done < begin)
             continue;

@@ -4,8 +4,9 @@
 #include "codelets/two_fluid/pipeline.h"
 
 enum {
-    STRIP = 504, /* columns; with its ghosts, a whole number of vectors */
-    LINE = STRIP + 24
+    STRIP = 504, /* columns */
+    LINE = STRIP + 24,
+    BATCH = 8 /* packs */
 };
 
 /* Some cells of one row. */
@@ -14,43 +15,49 @@ struct run {
     ptrdiff_t pitch;
 };
 
-/* Sweeps `count` cells. It reads their ghosts too, and spoils twice as many cells before `to`. */
-SFX_INLINE void sweep_x(const struct sfx_tf_step *step, int order, struct run from, double *to,
-                        int count)
+/* Feeds `count` cells to one pipeline along x, or to a pipeline per pack along y. Each stage takes
+ * a batch of packs in turn, so that their square roots and divisions overlap. */
+SFX_INLINE void feed(const struct sfx_tf_step *step, struct sfx_tf_sweep sweep,
+                     struct sfx_tf_pipeline *pipes, int row, struct run from, double *to, int count)
 {
-    const ptrdiff_t reach = sfx_tf_reach(order);
-    struct sfx_tf_pipeline pipe = {0};
-    for (ptrdiff_t i = -reach; i < count + reach; i += SFX_PACK_WIDTH) {
-        struct sfx_tf_cell cell = sfx_tf_load(from.cells + i, from.pitch, (int)(count + reach - i));
-        cell = sfx_tf_advance(step, 0, order, false, &pipe, cell, 0);
-        sfx_tf_store(to + i - reach, LINE, cell, SFX_PACK_WIDTH);
+    const sfx_pack curvature = sfx_pack_of(sweep.radial ? sfx_tf_curvature(step, row) : 0);
+    const int packs = SFX_CEIL_DIV(count, SFX_PACK_WIDTH);
+    struct sfx_tf_parcel parcels[BATCH];
+    for (int first = 0; first < packs; first += BATCH) {
+        const int size = SFX_MIN(BATCH, packs - first);
+        for (int i = 0; i < size; i++) {
+            const int at = (first + i) * SFX_PACK_WIDTH;
+            parcels[i].cell = sfx_tf_load(from.cells + at, from.pitch, count - at);
+            parcels[i].curvature = curvature;
+            sfx_tf_stage_sides(step, sweep, sweep.axis ? &pipes[first + i] : pipes, &parcels[i]);
+        }
+        for (int i = 0; i < size; i++)
+            sfx_tf_stage_contact(step, &parcels[i]);
+        for (int i = 0; i < size; i++)
+            sfx_tf_stage_flux(step, &parcels[i]);
+        for (int i = 0; i < size; i++) {
+            const int at = (first + i) * SFX_PACK_WIDTH;
+            sfx_tf_stage_move(step, sweep, sweep.axis ? &pipes[first + i] : pipes, &parcels[i]);
+            sfx_tf_store(to + at, LINE, parcels[i].cell, SFX_PACK_WIDTH);
+        }
     }
 }
 
-/* Feeds a row to its columns' pipelines, which give back an earlier one. */
-SFX_INLINE void sweep_y(const struct sfx_tf_step *step, int order, bool radial,
-                        struct sfx_tf_pipeline *pipes, int row, struct run from, double *to,
-                        int count)
-{
-    double curvature = radial ? sfx_tf_curvature(step, row) : 0;
-    for (int i = 0; i < count; i += SFX_PACK_WIDTH, pipes++) {
-        struct sfx_tf_cell cell = sfx_tf_load(from.cells + i, from.pitch, count - i);
-        cell = sfx_tf_advance(step, 1, order, radial, pipes, cell, curvature);
-        sfx_tf_store(to + i, LINE, cell, SFX_PACK_WIDTH);
-    }
-}
-
-/* Not inlined, and with a copy of the step that no store can alias. */
+/* These two keep a copy of the step that no store can alias. This one reads the ghosts of its
+ * cells too, and spoils twice as many cells before `to`. */
 static __attribute__((noinline)) struct run along_x(const struct sfx_tf_step *given,
                                                     struct run from, double *to, int count)
 {
     const struct sfx_tf_step step = *given;
     if (step.tile.ghost_x == 0)
         return from;
+    const int spoilt = 2 * step.tile.ghost_x;
+    struct sfx_tf_pipeline pipe = {0};
+    from.cells -= step.tile.ghost_x;
     if (step.order == 1)
-        sweep_x(&step, 1, from, to, count);
+        feed(&step, (struct sfx_tf_sweep){0, 1}, &pipe, 0, from, to - spoilt, count + spoilt);
     else
-        sweep_x(&step, 2, from, to, count);
+        feed(&step, (struct sfx_tf_sweep){0, 2}, &pipe, 0, from, to - spoilt, count + spoilt);
     return (struct run){to, LINE};
 }
 
@@ -62,11 +69,11 @@ static __attribute__((noinline)) struct run along_y(const struct sfx_tf_step *gi
     if (step.tile.ghost_y == 0)
         return from;
     if (step.domain.axisymmetric)
-        sweep_y(&step, step.order, true, pipes, row, from, to, count);
+        feed(&step, (struct sfx_tf_sweep){1, step.order, true}, pipes, row, from, to, count);
     else if (step.order == 1)
-        sweep_y(&step, 1, false, pipes, row, from, to, count);
+        feed(&step, (struct sfx_tf_sweep){1, 1}, pipes, row, from, to, count);
     else
-        sweep_y(&step, 2, false, pipes, row, from, to, count);
+        feed(&step, (struct sfx_tf_sweep){1, 2}, pipes, row, from, to, count);
     return (struct run){to, LINE};
 }
 
