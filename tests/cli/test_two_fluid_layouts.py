@@ -2,7 +2,7 @@
 
 import pytest
 from transport_cases import QUIET
-from two_fluid_cases import SOD, case
+from two_fluid_cases import SOD, WATER, Side, Tube, case
 
 # Errors against this lopsided formula are fingerprints of whole fields, in the summary.
 FINGERPRINTS = dict.fromkeys(["rho", "u", "v", "p", "phi"], "1000*sin(9*x + 7*y) + x")
@@ -74,6 +74,16 @@ def test_a_lost_state_stops_the_run_and_keeps_the_last_good_checkpoint(starflux)
     assert "diverged at step" in failed.error and "near x = 0.5" in failed.error
     resumed = starflux.run(problem, "--restart", keys={"time.step": 0.002}, folder=failed.folder)
     assert resumed.summary["first_step"] > 0
+
+
+def test_a_state_without_a_sound_speed_stops_the_run(starflux):
+    """Water that is torn apart faster than it can expand has p = -p_inf in the gap."""
+    problem = Tube(Side(1000, -1500, 1e5, **WATER), Side(1000, 1500, 1e5, **WATER), 0.5, 1e-4).case(
+        100
+    )
+    failed = starflux.run(problem, "--tiles", 4, ranks=2, status=1)
+    assert all(words in failed.error for words in ("no real sound speed", "t = ", "near x = 0."))
+    assert not (failed.folder / "checkpoint.nc").exists()
 
 
 @pytest.mark.parametrize(

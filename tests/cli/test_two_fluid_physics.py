@@ -83,7 +83,13 @@ def test_hard_tubes(starflux, tube):
 @ORDERS
 def test_a_moving_droplet_disturbs_nothing(starflux, order):
     inside = "(x - 0.5)^2 + (y - 0.5)^2 < 0.04"
-    flow = {"phi": f"{inside} ? 0 : 1", "rho": f"{inside} ? 1000 : 1", "u": 600, "v": -300, "p": 1e5}
+    flow = {
+        "phi": f"{inside} ? 0 : 1",
+        "rho": f"{inside} ? 1000 : 1",
+        "u": 600,
+        "v": -300,
+        "p": 1e5,
+    }
     problem = case([50, 40], [1, 1], flow, {"all": "periodic"}, {"end": 1 / 300}, order=order)
     fields = starflux.run(problem).fields
     for name in "uvp":
@@ -119,7 +125,9 @@ def vortex(cells, order):
     heat = f"(1 - ({swirl})^2/7)"
     flow = {"rho": f"{heat}^2.5", "p": f"{heat}^3.5", "u": f"1 - {y}*{swirl}"}
     flow["v"] = f"1 + {x}*{swirl}"
-    return case([cells] * 2, [16, 16], flow, {"all": "periodic"}, {"end": 2}, order=order, exact=flow)
+    return case(
+        [cells] * 2, [16, 16], flow, {"all": "periodic"}, {"end": 2}, order=order, exact=flow
+    )
 
 
 def spherical_wave(cells, order):
@@ -135,6 +143,7 @@ def spherical_wave(cells, order):
 @pytest.mark.parametrize("flow", [vortex, spherical_wave])
 def test_the_order_on_smooth_flows(starflux, flow, order, least):
     coarse, fine = (starflux.run(flow(n, order)).summary["errors"]["p"]["l2"] for n in (100, 200))
+    print(f"{flow.__name__}, order {order}: {np.log2(coarse / fine):.2f}")
     assert np.log2(coarse / fine) > least
 
 
