@@ -11,7 +11,7 @@ mesh:
 physics:
   liquid: {gamma: 1.648}            # here the helium
   gas: {gamma: 1.4}
-boundaries: {x: outflow, ymin: symmetry, ymax: wall}
+boundaries: {xmin: inflow, xmax: outflow, ymin: symmetry, ymax: wall}
 initial:
   phi: "(x - centre)^2 + y^2 < radius^2 ? 0 : 1"
   rho: "(x - centre)^2 + y^2 < radius^2 ? helium : air"
