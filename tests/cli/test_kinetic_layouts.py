@@ -1,6 +1,7 @@
 """The same kinetic run on any layout. This file needs only pytest and the standard library."""
 
 import pytest
+from layouts import WITH_A_GPU, run_in_layout
 from transport_cases import QUIET, SAMPLES, box, patchwork
 
 # Errors against this lopsided formula are fingerprints of whole fields, in the summary.
@@ -59,10 +60,7 @@ LAYOUTS = {
     "wavefronts": (["--tiles", 1], {"env": {"STARFLUX_WAVEFRONTS": "1"}}),
     "2-ranks": (["--tiles", 5], {"ranks": 2}),
     "4-ranks": ([], {"ranks": 4}),
-    "cuda": (["--device", "cuda"], {}),
-    "cuda-2-ranks": (["--device", "cuda"], {"ranks": 2}),
-    "all": (["--device", "all", "--tiles", 6], {}),
-}
+} | WITH_A_GPU
 
 
 def figures(result):
@@ -78,10 +76,8 @@ def reference(request, module_starflux):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_layouts_agree(request, starflux, reference, layout):
-    (problem, expected), (options, how) = reference, LAYOUTS[layout]
-    if "--device" in options:
-        request.getfixturevalue("gpu")
-    result = starflux.run(problem, "--device", "cpu", *options, **how)
+    problem, expected = reference
+    result = run_in_layout(request, starflux, problem, LAYOUTS[layout])
     assert figures(result) == pytest.approx(figures(expected), rel=1e-9, abs=1e-9)
 
 

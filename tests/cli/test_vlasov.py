@@ -4,6 +4,7 @@ import math
 
 import pytest
 from conftest import CASES
+from layouts import WITH_A_GPU, run_in_layout
 from transport_cases import QUIET, box
 
 MAXWELLIAN = "exp(-vx^2/2)/sqrt(2*pi)"
@@ -185,10 +186,7 @@ LAYOUTS = {
     "2-ranks": ([], {"ranks": 2}),
     "3-ranks": (["--tiles", 5], {"ranks": 3}),
     "4-ranks": ([], {"ranks": 4}),
-    "cuda": (["--device", "cuda"], {}),
-    "cuda-2-ranks": (["--device", "cuda"], {"ranks": 2}),
-    "all": (["--device", "all", "--tiles", 6], {}),
-}
+} | WITH_A_GPU
 
 
 def figures(result):
@@ -203,10 +201,7 @@ def reference(module_starflux):
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_layouts_agree(request, starflux, reference, layout):
-    options, how = LAYOUTS[layout]
-    if "--device" in options:
-        request.getfixturevalue("gpu")
-    result = starflux.run(EVERYTHING, "--device", "cpu", *options, **how)
+    result = run_in_layout(request, starflux, EVERYTHING, LAYOUTS[layout])
     assert figures(result) == pytest.approx(figures(reference), rel=1e-11, abs=1e-11)
 
 
