@@ -11,20 +11,16 @@
 #include "src/case/case.h"
 #include "src/run/print.h"
 #include "src/run/report_charts.h"
-
-static double number_at(const json_t *object, const char *key)
-{
-    return json_number_value(json_object_get(object, key));
-}
+#include "src/study/json.h"
 
 static void add_lead(struct sfx_page *page, const struct sfx_run *run, const json_t *summary)
 {
     const struct sfx_outcome *outcome = &run->outcome;
-    char *text = sfx_format(
-        "The run %s at step %lld (t = %g%s%s%s), after %s: %s.",
-        json_string_value(json_object_get(summary, "status")), (long long)outcome->last.step,
-        outcome->last.time, SFX_UNIT_TEXT(" ", run->plan.solver->time, ""),
-        sfx_seconds_text(outcome->wall_seconds).text, run->plan.solver->description);
+    char *text =
+        sfx_format("The run %s at step %lld (t = %g%s%s%s), after %s: %s.",
+                   sfx_json_text(summary, "status"), (long long)outcome->last.step,
+                   outcome->last.time, SFX_UNIT_TEXT(" ", run->plan.solver->time, ""),
+                   sfx_seconds_text(outcome->wall_seconds).text, run->plan.solver->description);
     sfx_page_element(page, "p", text);
     free(text);
     if (outcome->reason) {
@@ -90,8 +86,8 @@ static void add_errors(struct sfx_page *page, json_t *errors)
     json_object_foreach(errors, name, norms)
     {
         sfx_table_add(&table, "%s", name);
-        sfx_table_add(&table, "%.4g", number_at(norms, "l2"));
-        sfx_table_add(&table, "%.4g", number_at(norms, "max"));
+        sfx_table_add(&table, "%.4g", sfx_json_number(norms, "l2"));
+        sfx_table_add(&table, "%.4g", sfx_json_number(norms, "max"));
     }
     sfx_page_section(page, "Errors against the exact solution", table);
 }
@@ -112,7 +108,7 @@ static void add_codelets(struct sfx_page *page, json_t *codelets)
     {
         json_object_foreach(kinds, kind, time)
         {
-            bars[count++] = (struct sfx_sample){.y = number_at(time, "seconds"),
+            bars[count++] = (struct sfx_sample){.y = sfx_json_number(time, "seconds"),
                                                 .label = sfx_format("%s, %s", name, kind)};
         }
     }
@@ -133,13 +129,14 @@ static void add_times(struct sfx_page *page, const struct sfx_outcome *outcome, 
     sfx_table_add(&table, "%s", sfx_seconds_text(outcome->step_seconds).text);
     sfx_table_add(&table, "%s",
                   sfx_seconds_text(outcome->wall_seconds - outcome->step_seconds).text);
-    sfx_table_add(&table, "%s", sfx_count_text(number_at(summary, "updates_per_second")).text);
-    sfx_table_add(&table, "%.0f", number_at(summary, "ranks"));
-    sfx_table_add(&table, "%.0f", number_at(workers, "cpu"));
-    sfx_table_add(&table, "%.0f", number_at(workers, "cuda"));
-    sfx_table_add(&table, "%.0f", number_at(summary, "tiles"));
-    sfx_table_add(&table, "%s", json_string_value(json_object_get(summary, "scheduler")));
-    sfx_table_add(&table, "%s", sfx_bytes_text(number_at(summary, "peak_memory_bytes")).text);
+    sfx_table_add(&table, "%s",
+                  sfx_count_text(sfx_json_number(summary, "updates_per_second")).text);
+    sfx_table_add(&table, "%.0f", sfx_json_number(summary, "ranks"));
+    sfx_table_add(&table, "%.0f", sfx_json_number(workers, "cpu"));
+    sfx_table_add(&table, "%.0f", sfx_json_number(workers, "cuda"));
+    sfx_table_add(&table, "%.0f", sfx_json_number(summary, "tiles"));
+    sfx_table_add(&table, "%s", sfx_json_text(summary, "scheduler"));
+    sfx_table_add(&table, "%s", sfx_bytes_text(sfx_json_number(summary, "peak_memory_bytes")).text);
     sfx_page_section(page, "Where the time went", table);
     add_codelets(page, json_object_get(summary, "codelets"));
 }
