@@ -9,9 +9,9 @@
 #include "base/memory.h"
 #include "graphs/runtime/ranks.h"
 #include "src/case/case.h"
+#include "src/json/json.h"
 #include "src/run/print.h"
 #include "src/run/report_charts.h"
-#include "src/study/json.h"
 
 static void add_lead(struct sfx_page *page, const struct sfx_run *run, const json_t *summary)
 {

@@ -2,7 +2,7 @@
 #ifndef SFX_STUDY_OPTIONS_H
 #define SFX_STUDY_OPTIONS_H
 
-#include "src/study/json.h"
+#include "src/json/json.h"
 
 struct sfx_study_options {
     const char *kind;    /* "schedulers", "strong", "weak", "collect" or "job"; NULL after --help */

@@ -2,7 +2,7 @@
 #ifndef SFX_STUDY_PROCESS_H
 #define SFX_STUDY_PROCESS_H
 
-#include "src/study/json.h"
+#include "src/json/json.h"
 
 /* From now on, a request to stop takes effect in sfx_process_run. */
 void sfx_process_hold_signals(void);

@@ -1,6 +1,6 @@
-/* A study keeps its plan and its results as JSON, so that another process can take them up. */
-#ifndef SFX_STUDY_JSON_H
-#define SFX_STUDY_JSON_H
+/* Short ways to read and write JSON. */
+#ifndef SFX_JSON_JSON_H
+#define SFX_JSON_JSON_H
 
 #include <jansson.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "src/study/json.h"
+#include "src/json/json.h"
 
 #include <math.h>
 #include <stdlib.h>
