@@ -27,6 +27,7 @@ static MPI_Comm messages;
 static int64_t next_tag;
 static unsigned round_sizes[ROUNDS_IN_FLIGHT];
 static int round_index;
+static bool in_background;
 
 void sfx_submit_start(MPI_Comm communicator)
 {
@@ -121,7 +122,7 @@ void sfx_submit(struct starpu_codelet *codelet, const struct sfx_buffers *buffer
         task->cl_arg_free = 1;
     }
     task->flops = 1e9 * core_seconds;
-    task->priority = core_seconds < glue_seconds;
+    task->priority = in_background ? -1 : core_seconds < glue_seconds;
     sfx_timing_attach(task);
     sfx_dependencies_add(SFX_EVENT_TASK, codelet->name, buffers->items, buffers->count);
     if (core_seconds > longest_core_task && starpu_cuda_worker_get_count() > 0)
@@ -131,6 +132,11 @@ void sfx_submit(struct starpu_codelet *codelet, const struct sfx_buffers *buffer
     round_sizes[round_index]++;
     for (int i = 0; i < buffers->count; i++)
         forget_readers(buffers->items[i]);
+}
+
+void sfx_submit_in_background(bool on)
+{
+    in_background = on;
 }
 
 void sfx_submit_zero(starpu_data_handle_t handle)

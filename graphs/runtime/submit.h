@@ -4,6 +4,7 @@
 
 #include <mpi.h>
 #include <starpu.h>
+#include <stdbool.h>
 
 void sfx_submit_start(MPI_Comm communicator);
 
@@ -33,6 +34,8 @@ int sfx_use(struct sfx_buffers *buffers, starpu_data_handle_t handle,
  * a GPU should finish is never tried on a core, not even to calibrate it. */
 void sfx_submit(struct starpu_codelet *codelet, const struct sfx_buffers *buffers,
                 const void *arguments, size_t size, double core_seconds);
+/* While it is on, tasks get the lowest priority, and their time is counted apart. */
+void sfx_submit_in_background(bool on);
 void sfx_submit_zero(starpu_data_handle_t handle);
 /* Between handles of one size. */
 void sfx_submit_copy(starpu_data_handle_t to, starpu_data_handle_t from);

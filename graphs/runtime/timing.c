@@ -26,8 +26,9 @@ struct account {
 };
 
 static struct ledger {
-    _Alignas(64) int held;
-    double since;
+    _Alignas(64) atomic_int held;
+    _Atomic double since, seconds, background_seconds;
+    _Atomic(const char *) latest;
     atomic_llong tasks;
     struct account accounts[MOST_CODELETS];
 } ledgers[STARPU_NMAXWORKERS];
@@ -46,10 +47,11 @@ static struct account *account_of(struct ledger *ledger, const struct starpu_cod
     sfx_fatal("more than %d codelets to time", MOST_CODELETS);
 }
 
-static void begin_task(void *unused)
+static void begin_task(void *argument)
 {
-    (void)unused;
+    const struct starpu_codelet *codelet = argument;
     struct ledger *ledger = &ledgers[starpu_worker_get_id()];
+    ledger->latest = codelet->name;
     if (ledger->held++ == 0)
         ledger->since = sfx_wall_seconds();
 }
@@ -66,15 +68,25 @@ static void end_task(void *argument)
         account->tasks++;
         account->seconds += now - ledger->since;
     }
+    ledger->seconds = ledger->seconds + (now - ledger->since);
     ledger->since = now;
     ledger->held--;
     ledger->tasks++;
 }
 
+static void end_background_task(void *argument)
+{
+    struct ledger *ledger = &ledgers[starpu_worker_get_id()];
+    double before = ledger->seconds;
+    end_task(argument);
+    ledger->background_seconds = ledger->background_seconds + (ledger->seconds - before);
+}
+
 void sfx_timing_attach(struct starpu_task *task)
 {
     task->prologue_callback_pop_func = begin_task;
-    task->epilogue_callback_func = end_task;
+    task->prologue_callback_pop_arg = task->cl;
+    task->epilogue_callback_func = task->priority < 0 ? end_background_task : end_task;
     task->epilogue_callback_arg = task->cl;
 }
 
@@ -89,6 +101,16 @@ int64_t sfx_tasks_run(enum starpu_worker_archtype kind)
     for (int worker = 0; worker < (int)starpu_worker_get_count(); worker++)
         tasks += starpu_worker_get_type(worker) == kind ? ledgers[worker].tasks : 0;
     return tasks;
+}
+
+struct sfx_activity sfx_activity_of(int worker)
+{
+    struct ledger *ledger = &ledgers[worker];
+    struct sfx_activity activity = {ledger->latest, ledger->held > 0, ledger->seconds,
+                                    ledger->background_seconds};
+    if (activity.busy)
+        activity.seconds += sfx_wall_seconds() - ledger->since;
+    return activity;
 }
 
 void sfx_timing_enable(bool enabled)

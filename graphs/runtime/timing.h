@@ -12,6 +12,16 @@ void sfx_timing_attach(struct starpu_task *task);
 int64_t sfx_tasks_run(enum starpu_worker_archtype kind);
 int64_t sfx_tasks_run_by(int worker);
 
+/* What a worker is doing, as any thread may ask while it runs. */
+struct sfx_activity {
+    const char *codelet; /* the last that it took; NULL before the first */
+    bool busy;
+    double seconds;            /* in tasks, the present one included */
+    double background_seconds; /* of those, in finished tasks of low priority */
+};
+
+struct sfx_activity sfx_activity_of(int worker);
+
 /* Whether the tasks that end from now on are timed; at first they are not. */
 void sfx_timing_enable(bool enabled);
 
