@@ -50,6 +50,16 @@ static inline double *sfx_record(const struct sfx_history *history, int index)
     return history->values + (size_t)index * history->width;
 }
 
+/* An obstacle drawn by hand: all within `radius` of a segment. Lengths are the solver's. */
+struct sfx_stroke {
+    double from[2], to[2], radius;
+    double solid; /* 1 draws, 0 erases */
+};
+
+enum {
+    SFX_STROKE_WIDTH = sizeof(struct sfx_stroke) / sizeof(double)
+};
+
 /* The first member of each solver's own struct. */
 struct sfx_solver {
     const struct sfx_solver_type *type;
@@ -82,6 +92,9 @@ struct sfx_solver {
     struct sfx_state_number numbers[24];
     int array_count, number_count;
     struct sfx_array *geometry; /* what came from files, to tell a checkpoint of another; or NULL */
+
+    /* All that were drawn, in order. A checkpoint holds them, and `start` draws them again. */
+    struct sfx_history strokes;
 };
 
 /* Every function is called on all ranks, in this order. */

@@ -48,7 +48,7 @@ static int create(const struct sfx_target *target, const char *path, struct sfx_
 }
 
 /* A record that a killed run only began reads as step 0. */
-static void list_records(struct sfx_nc *file, int64_t last_step, struct sfx_records *records)
+void sfx_fields_list(struct sfx_nc *file, int64_t last_step, struct sfx_records *records)
 {
     int dimension = 0;
     int variables[2] = {0};
@@ -94,7 +94,7 @@ static int read_records(MPI_Comm communicator, const char *path, int64_t last_st
     struct sfx_nc file;
     int status = sfx_nc_open(&file, communicator, path, false);
     if (status == SFX_OK)
-        list_records(&file, last_step, records);
+        sfx_fields_list(&file, last_step, records);
     if (sfx_nc_close(&file, status) == SFX_OK)
         return SFX_OK;
     return sfx_fail(SFX_BAD_INPUT, "%s; move it away to go on without its records",
@@ -166,7 +166,7 @@ int sfx_fields_append(const struct sfx_target *target, struct sfx_nc *file, int 
     for (int i = 0; i < solver->field_count; i++) {
         struct sfx_nc_slab slab = {solver->fields[i].name, record,     &solver->snapshot,
                                    frame->cells,           i * levels, levels};
-        if (record == 0 || !solver->fields[i].constant)
+        if (record == 0 || !solver->fields[i].constant || solver->strokes.count > 0)
             sfx_nc_write_slab(file, &slab);
     }
     sfx_nc_put(file, "time", record, 1, &frame->clock.time);

@@ -1,6 +1,7 @@
 #include "src/output/output.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +19,7 @@ struct sfx_output {
 
     /* The job in hand. */
     bool busy;
+    atomic_bool holds_snapshot;
     pthread_t thread;
     struct job {
         struct sfx_clock clock;
@@ -52,6 +54,7 @@ static void *run_job(void *argument)
         struct sfx_frame frame = {output->job.clock, sfx_array_acquire(snapshot, STARPU_R)};
         output->status = write_frame(output, &frame);
         sfx_array_release(snapshot, frame.cells);
+        output->holds_snapshot = false;
     }
     if (output->status != SFX_OK)
         output->message = sfx_format("%s", sfx_error_message());
@@ -64,6 +67,11 @@ static void start_job(struct sfx_output *output, struct job job)
     output->busy = true;
     if (pthread_create(&output->thread, NULL, run_job, output) != 0)
         sfx_fatal("could not start a thread");
+}
+
+bool sfx_output_holds_snapshot(const struct sfx_output *output)
+{
+    return output->holds_snapshot;
 }
 
 int sfx_output_wait(struct sfx_output *output)
@@ -88,6 +96,7 @@ static int post_frame(struct sfx_output *output, struct sfx_clock now, bool pict
     }
     struct sfx_solver *solver = output->target.solver;
     solver->type->submit_snapshot(solver, now);
+    output->holds_snapshot = true;
     start_job(output, (struct job){.clock = now, .record = record, .pictures = pictures});
     return SFX_OK;
 }

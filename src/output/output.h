@@ -31,6 +31,8 @@ int sfx_output_final(struct sfx_output *output, struct sfx_clock now);
 int sfx_output_tables(struct sfx_output *output, const struct sfx_history *series,
                       const struct sfx_history *profiles);
 
+/* Whether this rank's thread still reads the snapshot. Not collective. */
+bool sfx_output_holds_snapshot(const struct sfx_output *output);
 int sfx_output_wait(struct sfx_output *output);
 /* Waits until all that was written is on the disk. */
 int sfx_output_sync(struct sfx_output *output);

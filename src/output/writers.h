@@ -26,6 +26,8 @@ struct sfx_records {
 /* fields.nc. Opening keeps, and lists in `records`, those up to `last_step` of an existing file. */
 int sfx_fields_open(const struct sfx_target *target, int64_t last_step, struct sfx_nc *file,
                     struct sfx_records *records);
+/* Lists the records of a file that is open. */
+void sfx_fields_list(struct sfx_nc *file, int64_t last_step, struct sfx_records *records);
 int sfx_fields_append(const struct sfx_target *target, struct sfx_nc *file, int record,
                       const struct sfx_frame *frame);
 

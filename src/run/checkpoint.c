@@ -62,7 +62,7 @@ struct table {
 };
 
 enum {
-    OPTIONAL_TABLES = 3
+    OPTIONAL_TABLES = 4
 };
 
 static void list_tables(const struct sfx_checkpoint *checkpoint, struct table *tables)
@@ -70,6 +70,7 @@ static void list_tables(const struct sfx_checkpoint *checkpoint, struct table *t
     tables[0] = (struct table){"profiles", "profile_records", &checkpoint->profiles};
     tables[1] = (struct table){"probes", "probe_records", &checkpoint->probes};
     tables[2] = (struct table){"probe_sums", "probe_sum_records", &checkpoint->probe_sums};
+    tables[3] = (struct table){"strokes", "stroke_records", &checkpoint->solver->strokes};
 }
 
 static struct hex probe_hash(const struct sfx_solver *solver)
@@ -239,6 +240,18 @@ static int read_probes(struct sfx_nc *file, const json_t *metadata,
     return status;
 }
 
+static int read_strokes(struct sfx_nc *file, const json_t *metadata, struct sfx_solver *solver,
+                        bool load)
+{
+    struct sfx_history strokes = {SFX_STROKE_WIDTH};
+    int status = read_history(file, metadata, "strokes", "stroke_records", &strokes);
+    if (load)
+        solver->strokes = strokes;
+    else
+        free(strokes.values);
+    return status;
+}
+
 /* Checks every array that the file holds, and keeps it if `load`. */
 static int read_arrays(struct sfx_nc *file, const json_t *metadata, struct sfx_solver *solver,
                        bool load)
@@ -297,6 +310,8 @@ static int read_file(struct sfx_checkpoint *checkpoint, bool load)
             read_history(&file, metadata, "profiles", "profile_records", &checkpoint->profiles);
     if (status == SFX_OK)
         status = read_probes(&file, metadata, checkpoint, load);
+    if (status == SFX_OK)
+        status = read_strokes(&file, metadata, checkpoint->solver, load);
     if (status == SFX_OK)
         status = read_arrays(&file, metadata, checkpoint->solver, load);
     json_decref(metadata);
