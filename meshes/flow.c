@@ -28,7 +28,7 @@ static bool varies(const struct sfx_flow_meter *meter)
     return meter->evaluators[0] || meter->evaluators[1] || meter->evaluators[2];
 }
 
-static void velocity_at(struct sfx_flow_meter *meter, const double position[3], double velocity[3])
+void sfx_flow_velocity(struct sfx_flow_meter *meter, const double position[3], double velocity[3])
 {
     memcpy(velocity, meter->flow->velocity, sizeof meter->flow->velocity);
     if (!varies(meter))
@@ -39,18 +39,6 @@ static void velocity_at(struct sfx_flow_meter *meter, const double position[3], 
             meter->status = sfx_evaluate(meter->evaluators[i], &point, &velocity[i]);
         velocity[i] = meter->status == SFX_OK ? velocity[i] : 0;
     }
-}
-
-static double dot(const double a[3], const double b[3])
-{
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-/* `hypot` is slow, but the square of a very large or small speed is out of range. */
-static double norm(const double a[3])
-{
-    double square = dot(a, a);
-    return isnormal(square) ? sqrt(square) : hypot(hypot(a[0], a[1]), a[2]);
 }
 
 void sfx_flow_in_subcell(struct sfx_flow_meter *meter, struct sfx_subcell subcell,
@@ -72,9 +60,9 @@ void sfx_flow_in_subcell(struct sfx_flow_meter *meter, struct sfx_subcell subcel
                 double velocity[3];
                 double areas[3] = {y->weight[j] * z->weight[k], x->weight[i] * z->weight[k],
                                    x->weight[i] * y->weight[j]};
-                velocity_at(meter, points[node], velocity);
+                sfx_flow_velocity(meter, points[node], velocity);
                 for (int axis = 0; axis < 3; axis++) {
-                    fluxes[axis][node] = areas[axis] * dot(metrics[node][axis], velocity);
+                    fluxes[axis][node] = areas[axis] * sfx_dot(metrics[node][axis], velocity);
                     largest = SFX_MAX(largest, fabs(fluxes[axis][node]));
                 }
             }
@@ -127,20 +115,35 @@ static double sum_inflows(struct sfx_flow_meter *meter, int macrocell, double in
     int step = sfx_flow_is_uniform(meter->flow, macrocell) ? count - 1 : 1;
     for (int point = 0; point < count; point += step) {
         double velocity[3], tangents[3][3];
-        velocity_at(meter, points[point], velocity);
-        *speed = SFX_MAX(*speed, norm(velocity));
+        sfx_flow_velocity(meter, points[point], velocity);
+        *speed = SFX_MAX(*speed, sfx_norm(velocity));
         for (int axis = 0; axis < 3; axis++)
             tangent_at(points, point, axis, mesh->dimension, tangents[axis]);
         for (int axis = 0, rest = point; axis < SFX_MIN(mesh->dimension, 3); axis++, rest /= 3) {
             double normal[3];
             sfx_cross(tangents[(axis + 1) % 3], tangents[(axis + 2) % 3], normal);
-            double flux = dot(normal, velocity) * (step > 1 ? count / 3 : 1);
+            double flux = sfx_dot(normal, velocity) * (step > 1 ? count / 3 : 1);
             largest = SFX_MAX(largest, fabs(flux));
             if (rest % 3 != 1)
                 inflows[2 * axis + rest % 3 / 2] += SFX_MAX(rest % 3 ? -flux : flux, 0);
         }
     }
     return largest;
+}
+
+/* A field may vanish at all the points of a map, as sin(2 pi x) does in a box of one macrocell. */
+static double speed_inside(struct sfx_flow_meter *meter, int macrocell)
+{
+    static const double strides[3] = {0.8191725134, 0.6710436067, 0.5497004779}; /* fill evenly */
+    double speed = 0, reference[3], point[3], velocity[3];
+    for (int k = 1; k <= 8 && varies(meter); k++) {
+        for (int axis = 0; axis < 3; axis++)
+            reference[axis] = fmod(k * strides[axis], 1);
+        sfx_macromesh_map(&meter->flow->space->mesh, macrocell, reference, point);
+        sfx_flow_velocity(meter, point, velocity);
+        speed = fmax(speed, sfx_norm(velocity));
+    }
+    return speed;
 }
 
 int sfx_flow_graph(const struct sfx_flow *flow, struct sfx_graph *graph, double *speed)
@@ -152,6 +155,7 @@ int sfx_flow_graph(const struct sfx_flow *flow, struct sfx_graph *graph, double 
     for (int cell = 0; cell < mesh->cell_count; cell++) {
         double inflows[6] = {0};
         double largest = sum_inflows(&meter, cell, inflows, speed);
+        *speed = fmax(*speed, speed_inside(&meter, cell));
         for (int f = 0; f < 2 * mesh->dimension; f++) {
             const struct sfx_macroface *face = &mesh->cells[cell].faces[f];
             if (face->neighbour >= 0 && inflows[f] > negligible * largest)

@@ -29,6 +29,8 @@ struct sfx_flow_meter sfx_flow_meter_open(const struct sfx_flow *flow);
 /* Fails if any formula did. */
 int sfx_flow_meter_close(struct sfx_flow_meter *meter);
 
+void sfx_flow_velocity(struct sfx_flow_meter *meter, const double position[3], double velocity[3]);
+
 /* fluxes[a][node] is the volume flux along axis a through the node's share of a cross-section. */
 void sfx_flow_in_subcell(struct sfx_flow_meter *meter, struct sfx_subcell subcell,
                          double fluxes[3][SFX_MOST_NODES]);
@@ -37,7 +39,7 @@ void sfx_flow_through_face(struct sfx_flow_meter *meter, const struct sfx_face *
                            double *fluxes);
 
 /* The macrocells, each with edges from those that flow into it, judged at the points of its map.
- * Also gives the largest speed there. */
+ * Also gives the largest speed, there and at a few more points. */
 int sfx_flow_graph(const struct sfx_flow *flow, struct sfx_graph *graph, double *speed);
 
 #endif

@@ -5,6 +5,7 @@
 #ifndef SFX_MESHES_SPACE_H
 #define SFX_MESHES_SPACE_H
 
+#include <math.h>
 #include <stdint.h>
 
 #include "base/formula.h"
@@ -86,6 +87,18 @@ void sfx_subcell_weights(const struct sfx_space *space, struct sfx_subcell subce
  * divergence vanishes, and its quadrature over each face of the subcell is exact. */
 void sfx_subcell_metrics(const struct sfx_space *space, struct sfx_subcell subcell,
                          double (*metrics)[3][3]);
+
+static inline double sfx_dot(const double a[3], const double b[3])
+{
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+/* `hypot` is slow, but the square of a very large or small length is out of range. */
+static inline double sfx_norm(const double a[3])
+{
+    double square = sfx_dot(a, a);
+    return isnormal(square) ? sqrt(square) : hypot(hypot(a[0], a[1]), a[2]);
+}
 
 static inline void sfx_cross(const double a[3], const double b[3], double product[3])
 {

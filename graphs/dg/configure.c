@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "graphs/dg/configure_parts.h"
 #include "meshes/gmsh.h"
+#include "meshes/periodic.h"
 
 int sfx_dg_read_axes(const struct sfx_settings *settings, const char *path, int dimension,
                      double values[3])
@@ -128,6 +129,16 @@ int sfx_dg_read_space(const struct sfx_settings *settings, struct sfx_space *spa
     if (status != SFX_OK)
         sfx_space_release(space);
     return status;
+}
+
+int sfx_dg_check_unturned(const struct sfx_settings *settings, const struct sfx_space *space)
+{
+    if (!space->mesh.from_file || sfx_periodic_check_translates(&space->mesh) == SFX_OK)
+        return SFX_OK;
+    return sfx_refuse(settings, "mesh.file",
+                      "%s, and this solver does not turn vectors between them; mesh the whole "
+                      "turn, or remove Gmsh's Periodic ... Rotate",
+                      sfx_error_message());
 }
 
 static uint64_t hash_groups(uint64_t hash, const struct sfx_mesh_group *groups, int count)

@@ -43,6 +43,9 @@ enum {
  * No boundary that remains is periodic. After a failure the space is empty. */
 int sfx_dg_read_space(const struct sfx_settings *settings, struct sfx_space *space);
 
+/* For a solver with vectors or fixed velocities, which cross a periodic pair unturned. */
+int sfx_dg_check_unturned(const struct sfx_settings *settings, const struct sfx_space *space);
+
 /* The path of `key` under the entry that governs an index of mesh.boundaries. */
 struct sfx_path sfx_dg_boundary_path(const struct sfx_settings *settings,
                                      const struct sfx_space *space, int boundary, const char *key);

@@ -58,7 +58,8 @@ int sfx_streaming_configure(struct sfx_streaming *streaming, struct sfx_solver *
     solver->core_seconds =
         fmin((double)end.step,
              streaming->stepper.is_exact ? end.time / streaming->stepper.wanted : 1000);
-    return sfx_dg_configure(settings, &streaming->domain.space, solver);
+    SFX_TRY(sfx_dg_configure(settings, &streaming->domain.space, solver));
+    return sfx_dg_check_unturned(settings, solver->space);
 }
 
 static int sweeps_per_step(const struct sfx_streaming *streaming)

@@ -125,6 +125,7 @@ int sfx_maxwell_configure(struct sfx_settings *settings, struct sfx_clock end,
     maxwell->settings = settings;
     maxwell->vacuum = vacua[units];
     SFX_TRY(sfx_dg_configure(settings, &maxwell->domain.space, solver));
+    SFX_TRY(sfx_dg_check_unturned(settings, space));
     sfx_dg_describe(solver, "Maxwell");
     solver->unknowns *= SFX_MAXWELL_FIELDS;
     maxwell->boundaries = sfx_alloc(space->mesh.boundary_count, sizeof *maxwell->boundaries);

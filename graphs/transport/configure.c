@@ -5,7 +5,7 @@
 #include "graphs/dg/configure.h"
 #include "graphs/runtime/ranks.h"
 #include "graphs/transport/parts.h"
-#include "meshes/faces.h"
+#include "meshes/periodic.h"
 
 enum {
     INFLOW = 1 /* among the types of boundary */
@@ -89,6 +89,8 @@ static int read_time(struct sfx_transport *transport, struct sfx_clock end)
     struct sfx_solver *solver = &transport->solver;
     double speed;
     SFX_TRY(sfx_flow_graph(&transport->flow, &transport->upwind, &speed));
+    if (sfx_periodic_check_flow(&transport->flow, speed) != SFX_OK)
+        return sfx_refuse(transport->settings, "physics.velocity", "%s", sfx_error_message());
     transport->scheme = &schemes[sfx_choice(transport->settings, "time.scheme")];
     sfx_stepper_configure(&transport->stepper, transport->settings, end, 1);
     sfx_stepper_set_crossing(&transport->stepper, sfx_space_smallest_gap(solver->space) / speed);
