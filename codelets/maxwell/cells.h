@@ -13,7 +13,7 @@
 
 enum {
     SFX_MAXWELL_FIELDS = 6,   /* E and then H */
-    SFX_MAXWELL_MARGIN = 520, /* zeros around each plane, which a shifted vector may reach */
+    SFX_MAXWELL_MARGIN = 528, /* zeros around each plane, which a shifted vector may reach */
     SFX_NO_LAYER = -1
 };
 
@@ -27,6 +27,7 @@ enum {
 
 struct sfx_maxwell_material {
     double permittivity, permeability, conductivity, impedance;
+    double inverse_permittivity, inverse_permeability, admittance; /* so that no kernel divides */
 };
 
 struct sfx_maxwell_cell {
@@ -59,12 +60,24 @@ enum {
     SFX_TABLE_LIFT = SFX_TABLE_POSITION + 3,  /* by face: one over the end weight on it, else 0 */
     SFX_TABLE_WEIGHT = SFX_TABLE_LIFT + 6,
     SFX_TABLE_SLOPES, /* by axis and shift: the share of the node so far along in the slope */
-    SFX_TABLE_ROWS = SFX_TABLE_SLOPES + 3 * (2 * SFX_MOST_SHIFT + 1)
+    /* By axis and place: the same share, of the node at that place on the line. */
+    SFX_TABLE_LINES = SFX_TABLE_SLOPES + 3 * (2 * SFX_MOST_SHIFT + 1),
+    SFX_TABLE_ROWS = SFX_TABLE_LINES + 3 * (SFX_MOST_SHIFT + 1)
 };
+
+SFX_INLINE int sfx_table_pitch(int nodes)
+{
+    return SFX_ROUND_UP(nodes, 8);
+}
 
 SFX_INLINE int sfx_slope_row(int axis, int shift)
 {
     return SFX_TABLE_SLOPES + axis * (2 * SFX_MOST_SHIFT + 1) + SFX_MOST_SHIFT + shift;
+}
+
+SFX_INLINE int sfx_line_row(int axis, int place)
+{
+    return SFX_TABLE_LINES + axis * (SFX_MOST_SHIFT + 1) + place;
 }
 
 /* For each field, to[row.to] is from[row.from], or with a count above 0 a projection of so many

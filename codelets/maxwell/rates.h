@@ -1,7 +1,9 @@
 /* One Runge-Kutta stage at a pack of a cell's nodes: volume terms, upwind fluxes and the update.
  *
  * With m = J grad r along each axis, eps J dE/dt takes m x dH/dr, and mu J dH/dt takes
- * -d(m x E)/dr. The two are adjoint, so on any mesh only the fluxes change the energy. */
+ * -d(m x E)/dr. The two are adjoint, so on any mesh only the fluxes change the energy.
+ *
+ * The values along a node's lines and beyond its faces come from stage_simd.c and stage.cu. */
 #ifndef SFX_CODELETS_MAXWELL_RATES_H
 #define SFX_CODELETS_MAXWELL_RATES_H
 
@@ -15,16 +17,16 @@ struct sfx_maxwell_stage {
     double *next, *k, *layer, *layer_k;
     int pitch, ghost_pitch, layer_pitch;
     double keep, step, gain;
+    bool is_last; /* of its step, so that nothing will read k */
     double current_strength;
     double layer_shift; /* the rate at which the layer forgets, which keeps it stable */
 };
 
-/* Some nodes of a cell, and the least and the largest of their places along each axis. */
+/* A pack of a cell's nodes. */
 struct sfx_maxwell_nodes {
     const struct sfx_maxwell_batch *batch;
     const struct sfx_maxwell_cell *cell;
     int first;
-    int low[3], high[3];
 };
 
 SFX_INLINE sfx_pack sfx_maxwell_table(const struct sfx_maxwell_stage *s,
@@ -55,86 +57,90 @@ SFX_INLINE void sfx_pack_cross(const sfx_pack *a, const sfx_pack *b, sfx_pack *p
         product[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
 }
 
-/* The slopes of E and H along an axis; in a curved cell, that of m x E in place of E's. */
-SFX_INLINE void sfx_maxwell_slopes(const struct sfx_maxwell_stage *s,
-                                   const struct sfx_maxwell_nodes *n, bool curved, int axis,
-                                   sfx_pack *slopes)
+/* Turns E and H into what is differentiated along an axis: in a curved cell, m x E and H. */
+SFX_INLINE void sfx_maxwell_carry(bool curved, const sfx_pack *m, sfx_pack *values)
 {
-    FOR_UNROLLED (c, SFX_MAXWELL_FIELDS)
-        slopes[c] = sfx_pack_of(0);
-    for (int shift = -n->high[axis]; shift <= n->batch->degree[axis] - n->low[axis]; shift++) {
-        int away = shift * n->batch->strides[axis];
-        sfx_pack share = sfx_maxwell_table(s, n, sfx_slope_row(axis, shift));
-        sfx_pack values[SFX_MAXWELL_FIELDS], m[3], turned[3];
-        sfx_maxwell_load(s->fields, s->pitch, n->cell->node + n->first + away, values);
-        FOR_UNROLLED (i, 3)
-            m[i] = sfx_maxwell_geometry(s, n, curved, SFX_METRICS + 3 * axis + i, away);
-        sfx_pack_cross(m, values, turned);
-        FOR_UNROLLED (c, SFX_MAXWELL_FIELDS)
-            slopes[c] += share * (curved && c < 3 ? turned[c % 3] : values[c]);
+    sfx_pack turned[3];
+    sfx_pack_cross(m, values, turned);
+    FOR_UNROLLED (i, curved ? 3 : 0)
+        values[i] = turned[i];
+}
+
+/* The sums along one axis. The jumps at its faces go with the slopes, and are also penalised. */
+struct sfx_maxwell_axis {
+    sfx_pack m[3], slopes[SFX_MAXWELL_FIELDS];
+    sfx_pack central[SFX_MAXWELL_FIELDS], penalised[SFX_MAXWELL_FIELDS];
+};
+
+/* Once the slopes are complete. */
+SFX_INLINE void sfx_maxwell_begin_faces(struct sfx_maxwell_axis *a, bool curved)
+{
+    FOR_UNROLLED (c, SFX_MAXWELL_FIELDS) {
+        a->central[c] = curved && c < 3 ? sfx_pack_of(0) : a->slopes[c];
+        a->penalised[c] = sfx_pack_of(0);
     }
 }
 
-/* Adds one face's jumps to the sums that go with the slopes, and to those that are penalised. */
-SFX_INLINE void sfx_maxwell_add_face(const struct sfx_maxwell_stage *s,
-                                     const struct sfx_maxwell_nodes *n, int face,
-                                     const sfx_pack *own, sfx_pack *central, sfx_pack *penalised)
+/* Where the values beyond a face lie. */
+struct sfx_maxwell_beyond {
+    const double *planes;
+    int pitch;
+};
+
+SFX_INLINE struct sfx_maxwell_beyond sfx_maxwell_find_beyond(const struct sfx_maxwell_stage *s,
+                                                             const struct sfx_maxwell_nodes *n,
+                                                             int face)
 {
     bool is_ghost = n->cell->ghost_faces >> face & 1;
+    struct sfx_maxwell_beyond beyond = {(is_ghost ? s->ghosts : s->fields) +
+                                            (n->cell->links[face] + n->first),
+                                        is_ghost ? s->ghost_pitch : s->pitch};
+    return beyond;
+}
+
+/* `lift` is 0 at nodes that are not on the face. */
+SFX_INLINE void sfx_maxwell_add_face(struct sfx_maxwell_axis *a, const struct sfx_maxwell_nodes *n,
+                                     int face, sfx_pack lift, const sfx_pack *own,
+                                     const sfx_pack *beyond)
+{
     double contrast = n->cell->contrasts[face], sign = face % 2 ? 1 : -1;
-    sfx_pack beyond[SFX_MAXWELL_FIELDS], lift = sfx_maxwell_table(s, n, SFX_TABLE_LIFT + face);
-    sfx_maxwell_load(is_ghost ? s->ghosts : s->fields, is_ghost ? s->ghost_pitch : s->pitch,
-                     n->cell->links[face] + n->first, beyond);
     FOR_UNROLLED (c, SFX_MAXWELL_FIELDS) {
         sfx_pack jump = (c < 3 ? 1 - contrast : contrast) * lift * (beyond[c] - own[c]);
-        central[c] += sign * jump;
-        penalised[c] += jump;
+        a->central[c] += sign * jump;
+        a->penalised[c] += jump;
     }
 }
 
-/* What one axis adds to eps J dE/dt and to mu J dH/dt. */
-SFX_INLINE void sfx_maxwell_axis(const struct sfx_maxwell_stage *s,
-                                 const struct sfx_maxwell_nodes *n, bool curved, int axis,
-                                 const sfx_pack *own, sfx_pack *rates)
+SFX_INLINE void sfx_maxwell_penalise(struct sfx_maxwell_axis *a,
+                                     const struct sfx_maxwell_material *material,
+                                     sfx_pack inverse_area)
 {
-    sfx_pack slopes[SFX_MAXWELL_FIELDS], central[SFX_MAXWELL_FIELDS], penalised[SFX_MAXWELL_FIELDS];
-    sfx_pack m[3], turned[SFX_MAXWELL_FIELDS];
-    sfx_maxwell_slopes(s, n, curved, axis, slopes);
+    sfx_pack turned[SFX_MAXWELL_FIELDS];
+    sfx_pack_cross(a->m, a->penalised, turned);
+    sfx_pack_cross(a->m, a->penalised + 3, turned + 3);
+    FOR_UNROLLED (i, 3) {
+        a->central[3 + i] -= material->admittance * inverse_area * turned[i];
+        a->central[i] += material->impedance * inverse_area * turned[3 + i];
+    }
+}
+
+/* Six planes of k. The first stage keeps nothing, and so does not read them. */
+SFX_INLINE void sfx_maxwell_recall(const struct sfx_maxwell_stage *s, const double *k, int pitch,
+                                   int count, sfx_pack *kept)
+{
     FOR_UNROLLED (c, SFX_MAXWELL_FIELDS) {
-        central[c] = curved && c < 3 ? sfx_pack_of(0) : slopes[c];
-        penalised[c] = sfx_pack_of(0);
+        kept[c] = s->keep != 0 ? sfx_pack_load_some(k, count) : sfx_pack_of(0);
+        k += pitch;
     }
-    FOR_UNROLLED (i, 3)
-        m[i] = sfx_maxwell_geometry(s, n, curved, SFX_METRICS + 3 * axis + i, 0);
-    bool on_low = n->low[axis] == 0, on_high = n->high[axis] == n->batch->degree[axis];
-    if (on_low)
-        sfx_maxwell_add_face(s, n, 2 * axis, own, central, penalised);
-    if (on_high)
-        sfx_maxwell_add_face(s, n, 2 * axis + 1, own, central, penalised);
-    if (on_low || on_high) {
-        double impedance = s->plan.materials[n->cell->material].impedance;
-        sfx_pack scale = sfx_maxwell_geometry(s, n, curved, SFX_INVERSE_AREAS + axis, 0);
-        sfx_pack_cross(m, penalised, turned);
-        sfx_pack_cross(m, penalised + 3, turned + 3);
-        FOR_UNROLLED (i, 3) {
-            central[3 + i] -= (1 / impedance) * scale * turned[i];
-            central[i] += impedance * scale * turned[3 + i];
-        }
-    }
-    sfx_pack_cross(m, central + 3, rates);
-    sfx_pack_cross(central, m, rates + 3);
-    FOR_UNROLLED (i, curved ? 3 : 0)
-        rates[3 + i] -= slopes[i];
 }
 
-/* Returns the new value. The first stage keeps nothing, and so does not read k. */
+/* Returns the new value. */
 SFX_INLINE sfx_pack sfx_maxwell_advance(const struct sfx_maxwell_stage *s, double *k, int count,
-                                        sfx_pack value, sfx_pack rate)
+                                        sfx_pack value, sfx_pack kept, sfx_pack rate)
 {
-    sfx_pack change = s->step * rate;
-    if (s->keep != 0)
-        change += s->keep * sfx_pack_load_some(k, count);
-    sfx_pack_store_some(k, change, count);
+    sfx_pack change = s->step * rate + s->keep * kept;
+    if (!s->is_last)
+        sfx_pack_store_some(k, change, count);
     return value + s->gain * change;
 }
 
@@ -147,57 +153,60 @@ SFX_INLINE void sfx_maxwell_absorb(const struct sfx_maxwell_stage *s,
     if (depths[1] == 0)
         return;
     int count = n->batch->nodes - n->first;
+    size_t first = (size_t)axis * SFX_MAXWELL_FIELDS * s->layer_pitch + n->cell->layer + n->first;
     sfx_pack depth = depths[0] + depths[1] * sfx_maxwell_table(s, n, SFX_TABLE_POSITION + axis);
+    sfx_pack memory[SFX_MAXWELL_FIELDS], kept[SFX_MAXWELL_FIELDS];
+    FOR_UNROLLED (c, SFX_MAXWELL_FIELDS)
+        memory[c] = sfx_pack_load_some(s->layer + first + (size_t)c * s->layer_pitch, count);
+    sfx_maxwell_recall(s, s->layer_k + first, s->layer_pitch, count, kept);
     FOR_UNROLLED (c, SFX_MAXWELL_FIELDS) {
-        size_t at =
-            (size_t)(axis * SFX_MAXWELL_FIELDS + c) * s->layer_pitch + n->cell->layer + n->first;
-        sfx_pack memory = sfx_pack_load_some(s->layer + at, count);
-        rates[c] += memory;
-        sfx_pack rate = -s->layer_shift * memory - depth * depth * rates[c];
-        sfx_pack_store_some(s->layer + at,
-                            sfx_maxwell_advance(s, s->layer_k + at, count, memory, rate), count);
+        size_t at = first + (size_t)c * s->layer_pitch;
+        rates[c] += memory[c];
+        sfx_pack rate = -s->layer_shift * memory[c] - depth * depth * rates[c];
+        sfx_pack_store_some(
+            s->layer + at, sfx_maxwell_advance(s, s->layer_k + at, count, memory[c], kept[c], rate),
+            count);
     }
 }
 
-SFX_INLINE void sfx_maxwell_update(const struct sfx_maxwell_stage *s,
-                                   const struct sfx_maxwell_nodes *n, int dimension, bool curved)
+/* Adds an axis's share to the sums eps J dE/dt and mu J dH/dt, which the first axis begins. */
+SFX_INLINE void sfx_maxwell_add_axis(const struct sfx_maxwell_stage *s,
+                                     const struct sfx_maxwell_nodes *n, bool curved, int axis,
+                                     const struct sfx_maxwell_axis *a, sfx_pack *sums)
 {
-    struct sfx_maxwell_material material = s->plan.materials[n->cell->material];
+    sfx_pack rates[SFX_MAXWELL_FIELDS];
+    sfx_pack_cross(a->m, a->central + 3, rates);
+    sfx_pack_cross(a->central, a->m, rates + 3);
+    FOR_UNROLLED (i, curved ? 3 : 0)
+        rates[3 + i] -= a->slopes[i];
+    if (n->cell->layer != SFX_NO_LAYER)
+        sfx_maxwell_absorb(s, n, axis, rates);
+    FOR_UNROLLED (c, SFX_MAXWELL_FIELDS)
+        sums[c] = axis == 0 ? rates[c] : sums[c] + rates[c];
+}
+
+/* Every load comes before the first store, which a GPU would not let it pass. */
+SFX_INLINE void sfx_maxwell_finish(const struct sfx_maxwell_stage *s,
+                                   const struct sfx_maxwell_nodes *n, sfx_pack inverse_jacobian,
+                                   const sfx_pack *own, const sfx_pack *kept, const sfx_pack *sums)
+{
+    const struct sfx_maxwell_material *material = &s->plan.materials[n->cell->material];
     int node = n->cell->node + n->first, count = n->batch->nodes - n->first;
-    sfx_pack own[SFX_MAXWELL_FIELDS], sums[SFX_MAXWELL_FIELDS], rates[SFX_MAXWELL_FIELDS];
-    sfx_maxwell_load(s->fields, s->pitch, node, own);
-    FOR_UNROLLED (axis, dimension) {
-        sfx_maxwell_axis(s, n, curved, axis, own, rates);
-        if (n->cell->layer != SFX_NO_LAYER)
-            sfx_maxwell_absorb(s, n, axis, rates);
-        FOR_UNROLLED (c, SFX_MAXWELL_FIELDS)
-            sums[c] = axis == 0 ? rates[c] : sums[c] + rates[c];
+    sfx_pack rates[SFX_MAXWELL_FIELDS];
+    FOR_UNROLLED (c, SFX_MAXWELL_FIELDS) {
+        rates[c] = inverse_jacobian * sums[c];
+        if (c < 3)
+            rates[c] -= material->conductivity * own[c];
+        if (c < 3 && s->current)
+            rates[c] -=
+                s->current_strength * sfx_pack_load(s->current + (size_t)c * s->pitch + node);
+        rates[c] *= c < 3 ? material->inverse_permittivity : material->inverse_permeability;
     }
-    sfx_pack inverse_jacobian = sfx_maxwell_geometry(s, n, curved, SFX_INVERSE_JACOBIAN, 0);
     FOR_UNROLLED (c, SFX_MAXWELL_FIELDS) {
         size_t at = (size_t)c * s->pitch + node;
-        sfx_pack rate = inverse_jacobian * sums[c];
-        if (c < 3)
-            rate -= material.conductivity * own[c];
-        if (c < 3 && s->current)
-            rate -= s->current_strength * sfx_pack_load(s->current + at);
-        rate *= 1 / (c < 3 ? material.permittivity : material.permeability);
-        sfx_pack_store_some(s->next + at, sfx_maxwell_advance(s, s->k + at, count, own[c], rate),
+        sfx_pack_store_some(s->next + at,
+                            sfx_maxwell_advance(s, s->k + at, count, own[c], kept[c], rates[c]),
                             count);
-    }
-}
-
-/* Sets the places of the pack that starts at n->first. */
-SFX_INLINE void sfx_maxwell_find_places(const struct sfx_maxwell_stage *s,
-                                        struct sfx_maxwell_nodes *n)
-{
-    FOR_UNROLLED (axis, 3) {
-        sfx_pack places = sfx_maxwell_table(s, n, SFX_TABLE_PLACE + axis);
-        n->low[axis] = n->high[axis] = (int)SFX_PACK_LANE(places, 0);
-        for (int lane = 1; lane < SFX_PACK_WIDTH && n->first + lane < n->batch->nodes; lane++) {
-            n->low[axis] = SFX_MIN(n->low[axis], (int)SFX_PACK_LANE(places, lane));
-            n->high[axis] = SFX_MAX(n->high[axis], (int)SFX_PACK_LANE(places, lane));
-        }
     }
 }
 

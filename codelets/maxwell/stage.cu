@@ -1,6 +1,6 @@
-/* A thread per node. Those of a cell share its values through the first-level cache. */
 #include "codelets/launch.cuh"
 #include "codelets/maxwell/stage.h"
+#include "codelets/maxwell/update.cuh"
 
 static __global__ void gather_kernel(sfx_maxwell_plan plan, sfx_maxwell_incident incident,
                                      sfx_maxwell_gather gather)
@@ -9,18 +9,17 @@ static __global__ void gather_kernel(sfx_maxwell_plan plan, sfx_maxwell_incident
         sfx_maxwell_gather_row(&plan, &incident, &gather, (int)sfx_item());
 }
 
-template <int Dimension, bool Curved>
-static __global__ void __launch_bounds__(SFX_BLOCK, 2)
-    update_kernel(const __grid_constant__ sfx_maxwell_stage stage,
-                  const __grid_constant__ sfx_maxwell_batch batch)
+/* The usual degrees have kernels of their own, if they are the same along all axes. */
+template <int Dimension, bool Curved, int Degree = 5>
+static void update(const sfx_maxwell_stage &stage, const sfx_maxwell_batch &batch)
 {
-    unsigned item = (unsigned)sfx_item(), cell = item / batch.nodes;
-    if (cell >= (unsigned)batch.count)
-        return;
-    sfx_maxwell_nodes nodes = {&batch, &stage.plan.cells[batch.first + cell],
-                               (int)(item - cell * batch.nodes)};
-    sfx_maxwell_find_places(&stage, &nodes);
-    sfx_maxwell_update(&stage, &nodes, Dimension, Curved);
+    bool matches = true;
+    for (int axis = 0; axis < Dimension; axis++)
+        matches &= batch.degree[axis] == Degree;
+    if (matches || Degree == 0)
+        launch_update<cell_kind<Dimension, Curved, Degree>>(stage, batch);
+    else if constexpr (Degree > 0)
+        update<Dimension, Curved, Degree - 1>(stage, batch);
 }
 
 static void gather(const sfx_maxwell_arguments *a, int first, int end)
@@ -37,10 +36,9 @@ void sfx_maxwell_stage_cuda(void *buffers[], void *arguments)
     gather(a, 0, a->gathers_before);
     for (int i = 0; i < a->batch_count; i++) {
         const sfx_maxwell_batch &batch = a->batches[i];
-        auto kernel = a->dimension == 2
-                          ? (batch.curved ? update_kernel<2, true> : update_kernel<2, false>)
-                          : (batch.curved ? update_kernel<3, true> : update_kernel<3, false>);
-        sfx_launch_items(kernel, (size_t)batch.count * batch.nodes, a->stage, batch);
+        auto launch = a->dimension == 2 ? (batch.curved ? update<2, true> : update<2, false>)
+                                        : (batch.curved ? update<3, true> : update<3, false>);
+        launch(a->stage, batch);
     }
     gather(a, a->gathers_before, a->gather_count);
 }

@@ -42,6 +42,9 @@ static int read_materials(struct sfx_maxwell *maxwell)
             maxwell->vacuum.permeability * property(maxwell, region, "permeability", 1);
         material->conductivity = property(maxwell, region, "conductivity", 0);
         material->impedance = sqrt(material->permeability / material->permittivity);
+        material->inverse_permittivity = 1 / material->permittivity;
+        material->inverse_permeability = 1 / material->permeability;
+        material->admittance = 1 / material->impedance;
     }
     return SFX_OK;
 }
@@ -156,6 +159,7 @@ void sfx_maxwell_decompose(struct sfx_solver *solver, const struct sfx_layout *l
     sfx_domain_cut(domain, solver, layout,
                    sfx_layout_tiles(layout, step_seconds(solver) / tasks_per_step), NULL);
     solver->snapshot.shape.lead = SFX_MAXWELL_MARGIN;
+    solver->snapshot.shape.alignment = 16; /* a GPU's cache line */
     maxwell->fields.shape = maxwell->current.shape = maxwell->spectra.sums.shape =
         solver->snapshot.shape;
     maxwell->fields.shape.planes = SFX_MAXWELL_FIELDS;

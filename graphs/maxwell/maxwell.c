@@ -118,6 +118,7 @@ static int submit_stride(struct sfx_maxwell *maxwell, const struct sfx_stride *s
             moment->stage = (struct sfx_maxwell_stage){.keep = stages[i].keep,
                                                        .step = stride->length,
                                                        .gain = stages[i].gain,
+                                                       .is_last = i == SFX_COUNT(stages) - 1,
                                                        .layer_shift = maxwell->layers.shift};
             moment->incident.time =
                 sfx_stride_time(&maxwell->stepper, stride, step, stages[i].moment);

@@ -38,7 +38,7 @@ static int kind_of(struct draft *draft, const struct sfx_resolution *resolution,
     struct sfx_maxwell_batch *batch = &draft->kind_batches[draft->kind_count++];
     *batch = (struct sfx_maxwell_batch){
         .nodes = sfx_subcell_nodes(resolution), .curved = curved, .tables = draft->number_count};
-    batch->pitch = SFX_ROUND_UP(batch->nodes, 8);
+    batch->pitch = sfx_table_pitch(batch->nodes);
     for (int axis = 0; axis < 3; axis++) {
         batch->degree[axis] = resolution->degree[axis];
         batch->strides[axis] = sfx_node_stride(resolution, axis);
@@ -135,7 +135,8 @@ static void fill_tables(const struct sfx_maxwell_batch *batch, double *numbers)
                 (place == batch->degree[axis]) / rule->weight[0];
             column[SFX_TABLE_WEIGHT * pitch] *= rule->weight[place];
             for (int m = 0; m < rule->count; m++)
-                column[sfx_slope_row(axis, m - place) * pitch] = rule->slope[place][m];
+                column[sfx_slope_row(axis, m - place) * pitch] =
+                    column[sfx_line_row(axis, m) * pitch] = rule->slope[place][m];
         }
     }
 }
@@ -157,6 +158,16 @@ static void store_cells(struct sfx_maxwell_tile *tile, const struct draft *draft
         }
 }
 
+/* A curved mesh may have gigabytes of them. */
+static int clear_numbers(void *context, int part, int parts)
+{
+    const struct draft *draft = context;
+    size_t begin = draft->number_count * part / parts,
+           end = draft->number_count * (part + 1) / parts;
+    memset(draft->numbers + begin, 0, (end - begin) * sizeof(double));
+    return SFX_OK;
+}
+
 /* All but the geometry. Leaves the handle acquired. */
 static void store_tile(const struct sfx_maxwell *maxwell, struct sfx_maxwell_tile *tile,
                        struct draft *draft)
@@ -170,7 +181,8 @@ static void store_tile(const struct sfx_maxwell *maxwell, struct sfx_maxwell_til
     size_t term_bytes = draft->links.term_count * sizeof *draft->links.terms;
     tile->plan = sfx_handle_create(layout->terms + term_bytes);
     char *bytes = sfx_handle_acquire(tile->plan, STARPU_W);
-    draft->numbers = memset(bytes, 0, layout->materials);
+    draft->numbers = (double *)bytes;
+    sfx_runtime_on_host(clear_numbers, draft);
     for (int kind = 0; kind < draft->kind_count; kind++)
         fill_tables(&draft->kind_batches[kind], draft->numbers);
     memcpy(bytes + layout->materials, maxwell->materials, layout->cells - layout->materials);

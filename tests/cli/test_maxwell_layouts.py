@@ -65,6 +65,20 @@ def test_layouts_agree(request, starflux, reference, layout):
     assert figures(result) == pytest.approx(figures(expected), rel=1e-11)
 
 
+@pytest.mark.parametrize("dimension", [2, 3])
+def test_the_gpu_agrees_at_every_degree(gpu, starflux, dimension):
+    """A column of macrocells for each degree: one in a layer, one affine and one curved."""
+    bend = ["x + 0.2*x*max(y - 0.7, 0)", "y", "z"][:dimension]
+    mesh = {
+        "box": box(*[7, 3, 1][:dimension], map=bend, region="1 + floor(7*x)"),
+        "subcells": [3, 1, 1][:dimension],
+        "regions": {degree: {"degree": degree} for degree in range(1, 8)},
+    }
+    problem = case(mesh, {"ymin": "pml", "all": "conductor"}, {"steps": 3}, **START)
+    on_cores, on_gpu = (starflux.run(problem, "--device", device) for device in ("cpu", "cuda"))
+    assert figures(on_gpu) == pytest.approx(figures(on_cores), rel=1e-11)
+
+
 def test_a_restart_gives_the_same_bits_or_moves_to_other_ranks(starflux, reference):
     problem, expected = reference
     whole = starflux.run(problem, "--tiles", 4, "--sched", "eager")
