@@ -22,13 +22,13 @@ CASES: dict[str, tuple[dict[str, object], dict[str, object]]] = {
 }
 
 
-def fastest(name: str, subcells: int, folder: Path, options: list[str]) -> Summary:
+def fastest(name: str, subcells: int, steps: int, folder: Path, options: list[str]) -> Summary:
     box, extra = CASES[name]
     case = {
         "solver": "maxwell",
         "mesh": {"box": {"macrocells": [6] * 3, **box}, "subcells": subcells, "degree": 3},
         "initial": {"ez": "sin(pi*x) * sin(pi*y)"},
-        "time": {"steps": 200 if subcells == 1 else 10},
+        "time": {"steps": steps},
         "output": {"fields": False},
         "checkpoint": False,
     }
@@ -43,18 +43,21 @@ def main() -> None:
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--workers", default="1")
     parser.add_argument("--subcells", type=int, default=4, help="23 makes a billion unknowns")
+    parser.add_argument("--steps", type=int, default=10, help="of the large case")
+    parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
     arguments = parser.parse_args()
     options = ["--device", arguments.device, "--workers", arguments.workers]
-    print(f"{'':20}{'M/s, small':>12}{'M/s, large':>12}{'bytes':>8}")
+    print(f"{'':20}{'M/s, small':>12}{'M/s, large':>12}{'bytes':>8}{'other s':>9}")
     with tempfile.TemporaryDirectory() as folder:
-        for name in CASES:
-            small, large = (
-                fastest(name, n, Path(folder), options) for n in (1, arguments.subcells)
-            )
+        for name in arguments.cases:
+            small = fastest(name, 1, 200, Path(folder), options)
+            large = fastest(name, arguments.subcells, arguments.steps, Path(folder), options)
             key = "gpu_memory_bytes" if large["gpu_memory_bytes"] else "peak_memory_bytes"
             growth = (large[key] - small[key]) / (large["unknowns"] - small["unknowns"])
             rates = (STAGES * summary["updates_per_second"] / 1e6 for summary in (small, large))
-            print(f"{name:20}" + "".join(f"{rate:12.0f}" for rate in rates) + f"{growth:8.1f}")
+            other = large["wall_seconds"] - large["step_seconds"]
+            figures = "".join(f"{rate:12.0f}" for rate in rates)
+            print(f"{name:20}{figures}{growth:8.1f}{other:9.1f}")
 
 
 if __name__ == "__main__":
