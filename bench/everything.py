@@ -104,7 +104,7 @@ class Bench:
     def launch(self, case: Case) -> Result:
         path, results = self.folder / "case.yaml", self.folder / "results"
         path.write_text(json.dumps(case))
-        words = ["timeout", "--kill-after=5", str(self.arguments.timeout)]
+        words = ["timeout", "--foreground", "--kill-after=5", str(self.arguments.timeout)]
         if self.layout.cores == 1:  # for the threads that submit and write, too
             words += ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
         words += command(path, results, "--device", self.layout.device, ranks=self.layout.ranks)
