@@ -13,8 +13,7 @@
 /* Beyond it, a double no longer holds every whole number. */
 static const double largest_integer = 0x1p53;
 
-/* False and true alternate. */
-static const char flag_words[] = "false|true|no|yes|off|on";
+const char sfx_flag_words[] = "false|true|no|yes|off|on";
 
 struct reading {
     const struct sfx_settings *settings;
@@ -23,15 +22,10 @@ struct reading {
     bool overridden;
 };
 
-struct range {
-    double min, max;
-    bool above, below; /* the bound itself is refused */
-};
-
-static struct range key_range(const struct sfx_key *key)
+struct sfx_range sfx_key_range(const struct sfx_key *key)
 {
-    struct range range = {key->min, key->max, key->flags & SFX_KEY_ABOVE_MIN,
-                          key->flags & SFX_KEY_BELOW_MAX};
+    struct sfx_range range = {key->min, key->max, key->flags & SFX_KEY_ABOVE_MIN,
+                              key->flags & SFX_KEY_BELOW_MAX};
     if (key->min == 0 && key->max == 0 && !range.above)
         range.min = -INFINITY;
     if (key->max == 0 && key->min >= 0 && !range.below)
@@ -39,13 +33,13 @@ static struct range key_range(const struct sfx_key *key)
     return range;
 }
 
-static bool in_range(struct range range, double value)
+static bool in_range(struct sfx_range range, double value)
 {
     return (range.above ? value > range.min : value >= range.min) &&
            (range.below ? value < range.max : value <= range.max);
 }
 
-static void append_range(char **text, struct range range)
+static void append_range(char **text, struct sfx_range range)
 {
     if (isfinite(range.min))
         sfx_append(text, " %s %s", range.above ? ">" : ">=", sfx_number_text(range.min).text);
@@ -68,7 +62,7 @@ static char *count_expectation(const struct sfx_key *key, const char *noun)
 static char *numeric_expectation(const struct sfx_key *key)
 {
     char *text = count_expectation(key, key->type == SFX_KEY_INTEGER ? "whole number" : "number");
-    append_range(&text, key_range(key));
+    append_range(&text, sfx_key_range(key));
     return text;
 }
 
@@ -116,7 +110,7 @@ static int read_number(const struct reading *reading, const struct sfx_node *nod
     if (node->kind != SFX_NODE_SCALAR)
         return refuse(reading, node, "is not a number");
     SFX_TRY(sfx_formula_value(node->text, reading->label, &reading->settings->constants, value));
-    if (!in_range(key_range(reading->key), *value))
+    if (!in_range(sfx_key_range(reading->key), *value))
         return refuse_number(reading, node, *value, "is out of range");
     if (reading->key->type == SFX_KEY_INTEGER && *value != rint(*value))
         return refuse_number(reading, node, *value, "is not whole");
@@ -163,7 +157,7 @@ static int read_list(const struct reading *reading, const struct sfx_node *node,
 static int read_word(const struct reading *reading, const struct sfx_node *node, double *value)
 {
     bool flag = reading->key->type == SFX_KEY_FLAG;
-    struct sfx_names words = sfx_names_split(flag ? flag_words : reading->key->choices);
+    struct sfx_names words = sfx_names_split(flag ? sfx_flag_words : reading->key->choices);
     int index = sfx_names_find(&words, node->text);
     *value = flag ? index % 2 : index;
     int status = SFX_OK;

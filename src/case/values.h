@@ -4,6 +4,16 @@
 
 #include "src/case/entries.h"
 
+struct sfx_range {
+    double min, max;
+    bool above, below; /* the bound itself is refused */
+};
+
+struct sfx_range sfx_key_range(const struct sfx_key *key);
+
+/* "false|true|no|yes": the two alternate. */
+extern const char sfx_flag_words[];
+
 /* On success the caller owns `setting`. */
 int sfx_value_read(const struct sfx_settings *settings, const struct sfx_key *key,
                    const struct sfx_entry *entry, struct sfx_setting *setting);

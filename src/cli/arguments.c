@@ -1,9 +1,7 @@
 #include "src/cli/arguments.h"
 
 #include <getopt.h>
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -13,38 +11,11 @@
 #include "src/run/print.h"
 #include "src/run/run.h"
 
-static const char usage[] =
-    "Flow and wave solvers as StarPU task graphs, on cores, GPUs and MPI ranks.\n"
-    "\n"
-    "  [mpirun -np N] starflux run CASE [OPTIONS]\n"
-    "  starflux check CASE [OPTIONS]   validate; print size, memory and task layout\n"
-    "  starflux graph CASE -o FILE     draw one step's task graph, as .dot or .svg\n"
-    "  starflux study KIND CASE -o DIR compare schedulers, or scale; see study --help\n"
-    "  starflux examples [NAME]        list the shipped cases, or copy one here\n"
-    "  starflux keys                   list the keys of a case file\n"
-    "  starflux info                   cores, GPUs, ranks and build features\n"
-    "\n"
-    "  -o, --output DIR      the results folder; by default a new one under results/\n"
-    "                        for check, a folder or FILE.nc for the prepared terrain\n"
-    "  --set KEY=VALUE       override a key of the case, as in --set time.steps=100\n"
-    "  --restart             go on from the checkpoint in DIR\n"
-    "  --overwrite           replace the results in DIR, or the graph's FILE\n"
-    "  --device NAME         auto, cpu, cuda, or all for cores and GPUs together\n"
-    "  --workers N           CPU workers per rank\n"
-    "  --tiles N             tiles over all ranks\n"
-    "  --sched NAME          the StarPU scheduling policy\n"
-    "  --wall-limit MINUTES  stop at a checkpoint in time; by default Slurm's limit\n"
-    "  --trace               write a timeline for Perfetto, and StarPU's FxT trace\n"
-    "  -q, --quiet           print only warnings and errors\n"
-    "\n"
-    "Exit status: 0 finished, 1 failed, 2 bad input, 3 stopped early at a checkpoint.\n";
-
 enum option_code {
     OUTPUT = 'o',
     QUIET = 'q',
     HELP = 'h',
-    OPERAND = 1,
-    SET = 256,
+    SET = SFX_OPTION_FIRST_CODE,
     RESTART,
     OVERWRITE,
     DEVICE,
@@ -56,27 +27,31 @@ enum option_code {
     VERSION
 };
 
-static const struct option known_options[] = {
-    {"output", required_argument, NULL, OUTPUT},
-    {"set", required_argument, NULL, SET},
-    {"restart", no_argument, NULL, RESTART},
-    {"overwrite", no_argument, NULL, OVERWRITE},
-    {"device", required_argument, NULL, DEVICE},
-    {"workers", required_argument, NULL, WORKERS},
-    {"tiles", required_argument, NULL, TILES},
-    {"sched", required_argument, NULL, SCHED},
-    {"wall-limit", required_argument, NULL, WALL_LIMIT},
-    {"trace", no_argument, NULL, TRACE},
-    {"quiet", no_argument, NULL, QUIET},
-    {"help", no_argument, NULL, HELP},
-    {"version", no_argument, NULL, VERSION},
+static const struct sfx_option known_options[] = {
+    {"output", OUTPUT, "DIR",
+     "the results folder; by default a new one under results/;\n"
+     "for check, a folder or FILE.nc for the prepared terrain"},
+    {"set", SET, "KEY=VALUE", "override a key of the case, as in --set time.steps=100"},
+    {"restart", RESTART, NULL, "go on from the checkpoint in DIR"},
+    {"overwrite", OVERWRITE, NULL, "replace the results in DIR, or the graph's FILE"},
+    {"device", DEVICE, "NAME", "auto, cpu, cuda, or all for cores and GPUs together"},
+    {"workers", WORKERS, "N", "CPU workers per rank"},
+    {"tiles", TILES, "N", "tiles over all ranks"},
+    {"sched", SCHED, "NAME", "the StarPU scheduling policy"},
+    {"wall-limit", WALL_LIMIT, "MINUTES", "stop at a checkpoint in time; by default Slurm's limit"},
+    {"trace", TRACE, NULL, "write a timeline for Perfetto, and StarPU's FxT trace"},
+    {"quiet", QUIET, NULL, "print only warnings and errors"},
+    {"help", HELP, NULL, "list the commands and options"},
+    {"version", VERSION, NULL, "print the version"},
     {NULL},
 };
 
 static int print_usage(const struct sfx_options *options)
 {
     (void)options;
-    sfx_say("%s", usage);
+    char *text = sfx_usage_text(&sfx_program_usage);
+    sfx_say("%s", text);
+    free(text);
     return SFX_OK;
 }
 
@@ -94,76 +69,42 @@ static int refuse_late_study(const struct sfx_options *options)
     return sfx_fail(SFX_BAD_INPUT, "study: its options go after it; see starflux study --help");
 }
 
-static const struct command {
-    const char *name;
-    sfx_command *function;
-    int least_operands, most_operands;
-} commands[] = {
-    {"run", sfx_run, 1, 1},      {"check", sfx_check, 1, 1},
-    {"graph", sfx_graph, 1, 1},  {"examples", sfx_examples, 0, 1},
-    {"keys", sfx_keys, 0, 0},    {"info", sfx_info, 0, 0},
-    {"help", print_usage, 0, 1}, {"study", refuse_late_study, 0, 2},
+static const struct sfx_verb commands[] = {
+    {"run", "CASE [OPTIONS]", "run a case; under mpirun or srun, on all ranks", sfx_run, 1, 1},
+    {"check", "CASE [OPTIONS]", "validate; print size, memory and task layout", sfx_check, 1, 1},
+    {"graph", "CASE -o FILE", "draw one step's task graph, as .dot or .svg", sfx_graph, 1, 1},
+    {"study", "KIND CASE -o DIR", "compare schedulers, or scale; see study --help",
+     refuse_late_study, 0, 2},
+    {"examples", "[NAME]", "list the shipped cases, or copy one here", sfx_examples, 0, 1},
+    {"keys", "", "list the keys of a case file", sfx_keys, 0, 0},
+    {"schema", "", "print them as a JSON Schema, for editors", sfx_schema, 0, 0},
+    {"info", "", "cores, GPUs, ranks and build features", sfx_info, 0, 0},
+    {"help", "", NULL, print_usage, 0, 1},
+    {NULL},
 };
 
-static int refuse_name(const char *kind, const char *name, const char *prefix,
-                       const char *const *names, int count)
-{
-    const char *nearest = sfx_nearest_name(name + strspn(name, "-"), names, count);
-    if (nearest)
-        return sfx_fail(SFX_BAD_INPUT, "unknown %s '%s'; did you mean %s%s?", kind, name, prefix,
-                        nearest);
-    return sfx_fail(SFX_BAD_INPUT, "unknown %s '%s'; see starflux --help", kind, name);
-}
-
-static int refuse_option(const char *name)
-{
-    const char *names[SFX_COUNT(known_options)];
-    for (int i = 0; i < SFX_COUNT(known_options); i++)
-        names[i] = known_options[i].name;
-    return refuse_name("option", name, "--", names, SFX_COUNT(names) - 1);
-}
-
-static int find_command(const char *name, const struct command **command)
-{
-    const char *names[SFX_COUNT(commands)];
-    for (int i = 0; i < SFX_COUNT(commands); i++) {
-        names[i] = commands[i].name;
-        *command = &commands[i];
-        if (strcmp(name, names[i]) == 0)
-            return SFX_OK;
-    }
-    return refuse_name("command", name, "", names, SFX_COUNT(names));
-}
-
-static int parse_count(const char *option, const char *text, int most, int *count)
-{
-    char *end;
-    long value = strtol(text, &end, 10);
-    if (*end || value < 1 || value > most)
-        return sfx_fail(SFX_BAD_INPUT, "%s: '%s' is not a whole number from 1 to %d", option, text,
-                        most);
-    *count = (int)value;
-    return SFX_OK;
-}
+const struct sfx_usage sfx_program_usage = {
+    "starflux", "Flow and wave solvers as StarPU task graphs, on cores, GPUs and MPI ranks.",
+    commands, known_options, "0 finished, 1 failed, 2 bad input, 3 stopped early at a checkpoint."};
 
 static int parse_device(const char *text, enum sfx_device *device)
 {
-    static const char *const names[] = {"auto", "cpu", "cuda", "all"};
-    for (int i = 0; i < SFX_COUNT(names); i++) {
-        *device = i;
-        if (strcasecmp(text, names[i]) == 0)
-            return SFX_OK;
-    }
-    return sfx_fail(SFX_BAD_INPUT, "--device: '%s' is not one of auto, cpu, cuda and all", text);
+    struct sfx_names names = sfx_names_split(SFX_DEVICE_NAMES);
+    int index = sfx_names_find(&names, text);
+    sfx_names_free(&names);
+    if (index < 0)
+        return sfx_fail(SFX_BAD_INPUT, "--device: '%s' is not one of auto, cpu, cuda and all",
+                        text);
+    *device = index;
+    return SFX_OK;
 }
 
 static int parse_minutes(const char *text, double *seconds)
 {
-    char *end;
-    *seconds = 60 * strtod(text, &end);
-    if (*end || !(*seconds > 0) || isinf(*seconds))
-        return sfx_fail(SFX_BAD_INPUT, "--wall-limit: '%s' is not a positive number of minutes",
-                        text);
+    double minutes;
+    if (sfx_option_positive("--wall-limit", text, &minutes) != SFX_OK)
+        return sfx_fail(SFX_BAD_INPUT, "%s of minutes", sfx_error_message());
+    *seconds = 60 * minutes;
     return SFX_OK;
 }
 
@@ -179,9 +120,9 @@ static int apply_option(int code, char *value, struct sfx_options *options)
     case DEVICE:
         return parse_device(value, &options->layout.device);
     case WORKERS:
-        return parse_count("--workers", value, SFX_MOST_CORES, &options->layout.workers);
+        return sfx_option_count("--workers", value, SFX_MOST_CORES, &options->layout.workers);
     case TILES:
-        return parse_count("--tiles", value, 1 << 20, &options->layout.tiles);
+        return sfx_option_count("--tiles", value, 1 << 20, &options->layout.tiles);
     case SCHED:
         options->layout.scheduler = value;
         return SFX_OK;
@@ -205,7 +146,7 @@ static int check_graph_options(const struct sfx_options *options)
     return SFX_OK;
 }
 
-static int check_combination(const struct command *command, int operands,
+static int check_combination(const struct sfx_verb *command, int operands,
                              const struct sfx_options *options)
 {
     if (operands < command->least_operands)
@@ -225,22 +166,22 @@ static int check_combination(const struct command *command, int operands,
 
 int sfx_arguments_parse(int argc, char **argv, sfx_command **function, struct sfx_options *options)
 {
-    const struct command *command = NULL;
+    const struct sfx_verb *command = NULL;
     int operands = 0;
     options->overrides = sfx_alloc(argc, sizeof(char *));
-    for (int code; (code = getopt_long(argc, argv, "-:o:qh", known_options, NULL)) != -1;) {
+    while (true) {
+        int code;
+        SFX_TRY(sfx_usage_next(&sfx_program_usage, argc, argv, &code));
+        if (code == SFX_OPTION_END)
+            break;
         if (code == HELP || code == VERSION) {
             *function = code == HELP ? print_usage : print_version;
             return SFX_OK;
         }
-        if (code == '?')
-            return refuse_option(argv[optind - 1]);
-        if (code == ':')
-            return sfx_fail(SFX_BAD_INPUT, "%s needs a value", argv[optind - 1]);
-        if (code != OPERAND) {
+        if (code != SFX_OPTION_OPERAND) {
             SFX_TRY(apply_option(code, optarg, options));
         } else if (!command) {
-            SFX_TRY(find_command(optarg, &command));
+            SFX_TRY(sfx_usage_find_verb(&sfx_program_usage, optarg, &command));
         } else {
             options->operand = optarg;
             operands++;

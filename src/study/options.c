@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <getopt.h>
-#include <math.h>
 #include <starpu.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,42 +10,13 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "graphs/runtime/machine.h"
-
-static const char usage[] =
-    "Runs one case many times, and writes study.csv, study.json and study.html.\n"
-    "\n"
-    "  starflux study schedulers CASE -o DIR   compare StarPU's policies\n"
-    "  starflux study strong CASE -o DIR       the same case on more --workers or --ranks\n"
-    "  starflux study weak CASE -o DIR         a case that grows with them\n"
-    "  starflux study collect DIR              report on the runs that have ended\n"
-    "  starflux study job DIR --ranks N        do the runs on N ranks, as a Slurm script does\n"
-    "\n"
-    "  -o, --output DIR      the study's folder\n"
-    "  --set KEY=VALUE       override a key of the case\n"
-    "  --steps N             per run; by default time.steps, or 100 for a case with time.end\n"
-    "  --repeats N           timed runs of each layout; by default 3\n"
-    "  --sched A,B           policies, or all; `default` is the run's own choice\n"
-    "  --device A,B          auto, cpu, cuda or all\n"
-    "  --tiles N,M           tiles over all ranks, or auto\n"
-    "  --workers N,M         CPU workers per rank\n"
-    "  --ranks N,M           MPI ranks\n"
-    "  --launcher COMMAND    in place of mpirun, as in 'srun -n {ranks} -c {workers}'\n"
-    "  --slurm               write job scripts, and run nothing\n"
-    "  --sbatch OPTION       add an #SBATCH line to them, as in --sbatch=--time=30\n"
-    "  --timeout SECONDS     after which a run counts as hung; by default from the first run\n"
-    "  --tolerance X         relative, between answers that may differ; by default 0.001\n"
-    "  --restart             go on with the study in DIR, also towards more repeats\n"
-    "  --overwrite           replace the study in DIR\n"
-    "  -q, --quiet           print only warnings and errors\n"
-    "\n"
-    "Exit status: 0 finished, 1 failed or the answers differ, 2 bad input, 3 interrupted.\n";
+#include "src/cli/usage.h"
 
 enum option_code {
     OUTPUT = 'o',
     QUIET = 'q',
     HELP = 'h',
-    OPERAND = 1,
-    SET = 256,
+    SET = SFX_OPTION_FIRST_CODE,
     STEPS,
     REPEATS,
     SCHED,
@@ -63,27 +33,42 @@ enum option_code {
     OVERWRITE
 };
 
-static const struct option known_options[] = {
-    {"output", required_argument, NULL, OUTPUT},
-    {"set", required_argument, NULL, SET},
-    {"steps", required_argument, NULL, STEPS},
-    {"repeats", required_argument, NULL, REPEATS},
-    {"sched", required_argument, NULL, SCHED},
-    {"device", required_argument, NULL, DEVICE},
-    {"tiles", required_argument, NULL, TILES},
-    {"workers", required_argument, NULL, WORKERS},
-    {"ranks", required_argument, NULL, RANKS},
-    {"launcher", required_argument, NULL, LAUNCHER},
-    {"slurm", no_argument, NULL, SLURM},
-    {"sbatch", required_argument, NULL, SBATCH},
-    {"timeout", required_argument, NULL, TIMEOUT},
-    {"tolerance", required_argument, NULL, TOLERANCE},
-    {"restart", no_argument, NULL, RESTART},
-    {"overwrite", no_argument, NULL, OVERWRITE},
-    {"quiet", no_argument, NULL, QUIET},
-    {"help", no_argument, NULL, HELP},
+static const struct sfx_verb kinds[] = {
+    {"schedulers", "CASE -o DIR", "compare StarPU's policies"},
+    {"strong", "CASE -o DIR", "the same case on more --workers or --ranks"},
+    {"weak", "CASE -o DIR", "a case that grows with them"},
+    {"collect", "DIR", "report on the runs that have ended"},
+    {"job", "DIR --ranks N", "do the runs on N ranks, as a Slurm script does"},
     {NULL},
 };
+
+static const struct sfx_option known_options[] = {
+    {"output", OUTPUT, "DIR", "the study's folder"},
+    {"set", SET, "KEY=VALUE", "override a key of the case"},
+    {"steps", STEPS, "N", "per run; by default time.steps, or 100 for a case with time.end"},
+    {"repeats", REPEATS, "N", "timed runs of each layout; by default 3"},
+    {"sched", SCHED, "A,B", "policies, or all; `default` is the run's own choice"},
+    {"device", DEVICE, "A,B", "auto, cpu, cuda or all"},
+    {"tiles", TILES, "N,M", "tiles over all ranks, or auto"},
+    {"workers", WORKERS, "N,M", "CPU workers per rank"},
+    {"ranks", RANKS, "N,M", "MPI ranks"},
+    {"launcher", LAUNCHER, "COMMAND", "in place of mpirun, as in 'srun -n {ranks} -c {workers}'"},
+    {"slurm", SLURM, NULL, "write job scripts, and run nothing"},
+    {"sbatch", SBATCH, "OPTION", "add an #SBATCH line to them, as in --sbatch=--time=30"},
+    {"timeout", TIMEOUT, "SECONDS",
+     "after which a run counts as hung; by default from the first run"},
+    {"tolerance", TOLERANCE, "X", "relative, between answers that may differ; by default 0.001"},
+    {"restart", RESTART, NULL, "go on with the study in DIR, also towards more repeats"},
+    {"overwrite", OVERWRITE, NULL, "replace the study in DIR"},
+    {"quiet", QUIET, NULL, "print only warnings and errors"},
+    {"help", HELP, NULL, "list the studies and their options"},
+    {NULL},
+};
+
+const struct sfx_usage sfx_study_usage = {
+    "starflux study", "Runs one case many times, and writes study.csv, study.json and study.html.",
+    kinds, known_options,
+    "0 finished, 1 failed or the answers differ, 2 bad input, 3 interrupted."};
 
 typedef int item_parser(const char *text, json_t *list);
 
@@ -129,24 +114,13 @@ static int add_scheduler(const char *text, json_t *list)
 
 static int add_device(const char *text, json_t *list)
 {
-    return add_choice("device", text, "auto|cpu|cuda|all", list);
-}
-
-static int parse_count(const char *option, const char *text, int most, int *count)
-{
-    char *end;
-    long value = strtol(text, &end, 10);
-    if (*end || value < 1 || value > most)
-        return sfx_fail(SFX_BAD_INPUT, "%s: '%s' is not a whole number from 1 to %d", option,
-                        sfx_excerpt(text).text, most);
-    *count = (int)value;
-    return SFX_OK;
+    return add_choice("device", text, SFX_DEVICE_NAMES, list);
 }
 
 static int add_count(const char *option, const char *text, int most, json_t *list)
 {
     int count;
-    SFX_TRY(parse_count(option, text, most, &count));
+    SFX_TRY(sfx_option_count(option, text, most, &count));
     size_t index = 0;
     while (index < json_array_size(list) && json_integer_value(json_array_get(list, index)) < count)
         index++;
@@ -181,16 +155,6 @@ static int parse_list(const char *text, item_parser *parse, json_t *list)
         status = parse(strsep(&rest, ","), list);
     free(copy);
     return status;
-}
-
-static int parse_positive(const char *option, const char *text, double *value)
-{
-    char *end;
-    *value = strtod(text, &end);
-    if (*end || !(*value > 0) || isinf(*value))
-        return sfx_fail(SFX_BAD_INPUT, "%s: '%s' is not a positive number", option,
-                        sfx_excerpt(text).text);
-    return SFX_OK;
 }
 
 /* Spaces part the words and quotes hold them together. Nothing is expanded. */
@@ -229,26 +193,24 @@ static int add_sbatch(const char *text, json_t *list)
 
 static int add_operand(const char *text, struct sfx_study_options *options)
 {
-    static const char *const kinds[] = {"schedulers", "strong", "weak", "collect", "job"};
     if (options->operand)
         return sfx_fail(SFX_BAD_INPUT, "study: unexpected argument '%s'", text);
     if (options->kind) {
         options->operand = text;
         return SFX_OK;
     }
-    for (int i = 0; i < SFX_COUNT(kinds); i++)
-        if (sfx_same_name(text, kinds[i]))
-            options->kind = kinds[i];
-    if (!options->kind)
+    const struct sfx_verb *kind;
+    if (sfx_usage_find_verb(&sfx_study_usage, text, &kind) != SFX_OK)
         return sfx_fail(SFX_BAD_INPUT,
                         "unknown study '%s'; expected schedulers, strong, weak or collect", text);
+    options->kind = kind->name;
     return SFX_OK;
 }
 
 static int apply_option(int code, const char *value, struct sfx_study_options *options)
 {
     switch (code) {
-    case OPERAND:
+    case SFX_OPTION_OPERAND:
         return add_operand(value, options);
     case OUTPUT:
         options->folder = value;
@@ -257,9 +219,9 @@ static int apply_option(int code, const char *value, struct sfx_study_options *o
         sfx_add_word(options->overrides, "%s", value);
         return SFX_OK;
     case STEPS:
-        return parse_count("--steps", value, 1 << 30, &options->steps);
+        return sfx_option_count("--steps", value, 1 << 30, &options->steps);
     case REPEATS:
-        return parse_count("--repeats", value, 1000, &options->repeats);
+        return sfx_option_count("--repeats", value, 1000, &options->repeats);
     case SCHED:
         return parse_list(value, add_scheduler, options->schedulers);
     case DEVICE:
@@ -275,9 +237,9 @@ static int apply_option(int code, const char *value, struct sfx_study_options *o
     case SBATCH:
         return add_sbatch(value, options->sbatch);
     case TIMEOUT:
-        return parse_positive("--timeout", value, &options->timeout);
+        return sfx_option_positive("--timeout", value, &options->timeout);
     case TOLERANCE:
-        return parse_positive("--tolerance", value, &options->tolerance);
+        return sfx_option_positive("--tolerance", value, &options->tolerance);
     default:
         options->slurm |= code == SLURM;
         options->restart |= code == RESTART;
@@ -285,17 +247,6 @@ static int apply_option(int code, const char *value, struct sfx_study_options *o
         options->quiet |= code == QUIET;
         return SFX_OK;
     }
-}
-
-static int refuse_option(const char *name)
-{
-    const char *names[SFX_COUNT(known_options)];
-    for (int i = 0; i < SFX_COUNT(known_options); i++)
-        names[i] = known_options[i].name;
-    const char *nearest = sfx_nearest_name(name + strspn(name, "-"), names, SFX_COUNT(names) - 1);
-    if (nearest)
-        return sfx_fail(SFX_BAD_INPUT, "unknown option '%s'; did you mean --%s?", name, nearest);
-    return sfx_fail(SFX_BAD_INPUT, "unknown option '%s'; see starflux study --help", name);
 }
 
 static int check_scaling(const struct sfx_study_options *options)
@@ -355,16 +306,18 @@ int sfx_study_options_parse(int argc, char **argv, struct sfx_study_options *opt
                                           .sbatch = json_array(),
                                           .repeats = 3,
                                           .tolerance = 1e-3};
-    for (int code; (code = getopt_long(argc, argv, "-:o:qh", known_options, NULL)) != -1;) {
+    while (true) {
+        int code;
+        SFX_TRY(sfx_usage_next(&sfx_study_usage, argc, argv, &code));
+        if (code == SFX_OPTION_END)
+            break;
         if (code == HELP) {
             options->kind = NULL;
-            fputs(usage, stdout);
+            char *text = sfx_usage_text(&sfx_study_usage);
+            fputs(text, stdout);
+            free(text);
             return SFX_OK;
         }
-        if (code == '?')
-            return refuse_option(argv[optind - 1]);
-        if (code == ':')
-            return sfx_fail(SFX_BAD_INPUT, "%s needs a value", argv[optind - 1]);
         SFX_TRY(apply_option(code, optarg, options));
     }
     for (; optind < argc; optind++)
