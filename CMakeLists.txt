@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(starflux VERSION 0.1.0 LANGUAGES C)
+project(starflux VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Flow and wave solvers as StarPU task graphs")
 
 option(STARFLUX_CUDA "Build the CUDA codelets" OFF)
 option(STARFLUX_GDAL "Read terrain rasters with GDAL, if it is found" ON)
@@ -42,16 +43,7 @@ add_executable(starflux src/main.c)
 target_link_libraries(starflux PRIVATE starflux_src)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/cases ${PROJECT_BINARY_DIR}/cases SYMBOLIC)
 
-install(TARGETS starflux)
-file(GLOB cases CONFIGURE_DEPENDS cases/*)
-foreach(case ${cases})
-    file(REAL_PATH ${case} contents) # some are links to sample meshes
-    cmake_path(GET case FILENAME name)
-    install(FILES ${contents} DESTINATION ${cases_folder} RENAME ${name})
-endforeach()
-install(FILES README.md LICENSE CHANGELOG.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
-
+add_subdirectory(packaging)
 add_subdirectory(bench)
 if(BUILD_TESTING)
     enable_testing()

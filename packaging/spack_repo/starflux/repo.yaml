@@ -1,0 +1,3 @@
+repo:
+  namespace: starflux
+  api: v2.0
