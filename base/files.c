@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -47,6 +48,22 @@ void sfx_remove_tree(const char *path)
 {
     const int open_folders = 8;
     nftw(path, remove_entry, open_folders, FTW_DEPTH | FTW_PHYS);
+}
+
+int sfx_copy_file(const char *from, const char *to)
+{
+    int source = open(from, O_RDONLY | O_CLOEXEC);
+    if (source < 0)
+        return sfx_fail_file("read", from);
+    int target = open(to, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    ssize_t copied = target < 0 ? -1 : 1;
+    while (copied > 0)
+        copied = sendfile(target, source, NULL, 1 << 30);
+    if (target >= 0 && close(target) != 0)
+        copied = -1;
+    int status = copied < 0 ? sfx_fail_file("write", to) : SFX_OK;
+    close(source);
+    return status;
 }
 
 int sfx_sync_file(const char *path)

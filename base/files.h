@@ -16,6 +16,9 @@ int sfx_make_folders(const char *path);
 /* Like rm -rf; symbolic links are removed, not followed. */
 void sfx_remove_tree(const char *path);
 
+/* Replaces `to`. A failure may leave part of it. */
+int sfx_copy_file(const char *from, const char *to);
+
 /* Waits until what was written to a file or folder is on the disk. */
 int sfx_sync_file(const char *path);
 

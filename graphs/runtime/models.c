@@ -1,47 +1,63 @@
 #include "graphs/runtime/models.h"
 
-#include <errno.h>
+#include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "base/files.h"
 #include "base/memory.h"
 
-static char *folder;
-static bool temporary;
+static char cache[PATH_MAX]; /* empty for a user without a home */
+static char *copy;
 static int lock = -1;
+/* StarPU also looks for models under this variable's folder, and writes to those that it finds. */
+static const char second_home[] = "XDG_CACHE_HOME";
+static char *users_second_home;
 
-static char *usual_folder(void)
+static void find_cache(void)
 {
-    static const char *const homes[] = {"STARPU_HOME", "XDG_CACHE_HOME", "HOME"};
-    if (getenv("STARPU_PERF_MODEL_DIR"))
-        return sfx_format("%s", getenv("STARPU_PERF_MODEL_DIR"));
-    for (int i = 0; i < SFX_COUNT(homes); i++) {
+    static const char *const homes[] = {"STARPU_PERF_MODEL_DIR", "STARPU_HOME", second_home,
+                                        "HOME"};
+    static bool searched; /* the variables have named a copy since */
+    for (int i = 0; i < SFX_COUNT(homes) && !searched && !*cache; i++) {
         if (getenv(homes[i]))
-            return sfx_format("%s/.starpu/sampling", getenv(homes[i]));
+            snprintf(cache, sizeof cache, "%s%s", getenv(homes[i]), i ? "/.starpu/sampling" : "");
     }
+    searched = true;
+    if (*cache)
+        sfx_make_folders(cache);
+}
+
+static char *new_folder_in(const char *parent)
+{
+    const double room = 4 << 20;
+    struct statvfs disk;
+    if (statvfs(parent, &disk) != 0 || (double)disk.f_bavail * (double)disk.f_frsize < room)
+        return NULL;
+    char *path = sfx_format("%s/starflux-XXXXXX", parent);
+    if (mkdtemp(path))
+        return path;
+    free(path);
     return NULL;
 }
 
-/* StarPU aborts where it cannot write. */
-static int choose_folder(void)
+static int make_copy_folder(void)
 {
-    folder = usual_folder();
-    temporary = !folder || sfx_make_folders(folder) != SFX_OK || access(folder, W_OK) != 0;
-    if (!temporary)
-        return SFX_OK;
-    free(folder);
-    folder = sfx_format("%s/starflux-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
-    if (!mkdtemp(folder))
-        return sfx_fail(SFX_FAILED, "cannot create %s: %s; set STARPU_HOME to a writable folder",
-                        folder, strerror(errno));
+    const char *scratch = getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
+    copy = new_folder_in(scratch);
+    if (!copy)
+        copy = new_folder_in(cache);
+    if (!copy)
+        return sfx_fail(SFX_FAILED, "cannot write to %s; set TMPDIR to a writable folder with room",
+                        scratch);
     return SFX_OK;
 }
 
@@ -56,28 +72,95 @@ static void name_host(int gpus)
     free(name);
 }
 
-int sfx_models_open(int gpus)
+/* A copy keeps its original's time, so only what StarPU has rewritten travels back. Many processes
+ * may be at it, so each has a draft of its own. */
+static void update_file(const char *from, const char *to)
 {
-    SFX_TRY(choose_folder());
-    setenv("STARPU_PERF_MODEL_DIR", folder, 1);
-    name_host(gpus);
-    lock = open(folder, O_RDONLY | O_CLOEXEC);
+    struct stat source;
+    struct stat target;
+    if (stat(from, &source) != 0 || source.st_size == 0 ||
+        (stat(to, &target) == 0 && target.st_size > 0 && target.st_mtime >= source.st_mtime))
+        return;
+    char *draft = sfx_format("%s%s", to, strrchr(copy, '-'));
+    const struct timespec times[] = {source.st_atim, source.st_mtim};
+    if (sfx_copy_file(from, draft) != SFX_OK || utimensat(AT_FDCWD, draft, times, 0) != 0 ||
+        rename(draft, to) != 0)
+        unlink(draft);
+    free(draft);
+}
+
+/* This host's files in bus/ and in codelets/VERSION/. */
+static void update_folder(const char *from, const char *to,
+                          const char *name) /* NOLINT(misc-no-recursion) */
+{
+    char *source = sfx_format("%s/%s", from, name);
+    char *target = sfx_format("%s/%s", to, name);
+    DIR *listing = opendir(source);
+    if (listing)
+        mkdir(target, 0777);
+    for (struct dirent *entry; listing && (entry = readdir(listing));) {
+        if (strstr(entry->d_name, getenv("STARPU_HOSTNAME"))) {
+            char *paths[] = {sfx_format("%s/%s", source, entry->d_name),
+                             sfx_format("%s/%s", target, entry->d_name)};
+            update_file(paths[0], paths[1]);
+            free(paths[0]);
+            free(paths[1]);
+        } else if (strcmp(name, "codelets") == 0 && entry->d_name[0] != '.') {
+            update_folder(source, target, entry->d_name);
+        }
+    }
+    if (listing)
+        closedir(listing);
+    free(source);
+    free(target);
+}
+
+static void update(const char *from, const char *to)
+{
+    if (!*cache)
+        return;
+    update_folder(from, to, "bus");
+    update_folder(from, to, "codelets");
+}
+
+static void wait_for_calibration(void)
+{
+    lock = open(cache, O_RDONLY | O_CLOEXEC);
     flock(lock, LOCK_SH);
-    char *calibration = sfx_format("%s/bus/%s.config", folder, getenv("STARPU_HOSTNAME"));
-    if (access(calibration, F_OK) != 0)
+    char *calibration = sfx_format("%s/bus/%s.config", cache, getenv("STARPU_HOSTNAME"));
+    if (access(calibration, F_OK) != 0 && access(cache, W_OK) == 0)
         flock(lock, LOCK_EX);
     free(calibration);
+}
+
+int sfx_models_open(int gpus)
+{
+    find_cache();
+    SFX_TRY(make_copy_folder());
+    name_host(gpus);
+    wait_for_calibration();
+    update(cache, copy);
+    users_second_home = getenv(second_home) ? sfx_format("%s", getenv(second_home)) : NULL;
+    setenv(second_home, copy, 1);
+    setenv("STARPU_PERF_MODEL_DIR", copy, 1);
     return SFX_OK;
 }
 
 void sfx_models_calibrated(void)
 {
+    if (users_second_home)
+        setenv(second_home, users_second_home, 1);
+    else
+        unsetenv(second_home);
+    free(users_second_home);
+    if (*cache)
+        update_folder(copy, cache, "bus");
     close(lock);
 }
 
 void sfx_models_close(void)
 {
-    if (temporary)
-        sfx_remove_tree(folder);
-    free(folder);
+    update(copy, cache);
+    sfx_remove_tree(copy);
+    free(copy);
 }
