@@ -6,10 +6,17 @@
 
 #include "base/error.h"
 
+void sfx_out_of_memory(double bytes)
+{
+    sfx_fatal("out of memory: could not allocate %.3g more bytes; use a smaller mesh, or ask for "
+              "more memory",
+              bytes);
+}
+
 static void *checked(void *items, size_t count, size_t size)
 {
     if (!items)
-        sfx_fatal("out of memory: could not allocate %.3g bytes", (double)count * (double)size);
+        sfx_out_of_memory((double)count * (double)size);
     return items;
 }
 

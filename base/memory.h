@@ -7,6 +7,8 @@
 
 #include "base/portable.h"
 
+void sfx_out_of_memory(double bytes) __attribute__((noreturn));
+
 /* `count` zeroed items of `size` bytes. */
 void *sfx_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 

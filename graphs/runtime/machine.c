@@ -13,6 +13,7 @@
 #endif
 
 #include "base/memory.h"
+#include "graphs/runtime/limits.h"
 #include "graphs/runtime/ranks.h"
 
 /* Open MPI binds a rank to one core or socket unless told otherwise. Nobody asked for that binding,
@@ -60,34 +61,11 @@ static int list_cores(hwloc_topology_t topology, const cpu_set_t *binding, cpu_s
     return count;
 }
 
-/* The first number in a file of the kernel's, or infinity; and the second if asked. */
-static double read_limit(const char *path, double *second)
-{
-    char text[64] = "";
-    FILE *file = fopen(path, "re");
-    if (file) {
-        text[fread(text, 1, sizeof text - 1, file)] = '\0';
-        fclose(file);
-    }
-    char *end = NULL;
-    double value = strtod(text, &end);
-    if (second && value > 0)
-        *second = strtod(end, NULL);
-    return value > 0 ? value : INFINITY;
-}
-
-/* A container may be given less processor time than it sees cores. */
-static double core_quota(void)
-{
-    double period = 1;
-    double quota = read_limit("/sys/fs/cgroup/cpu.max", &period);
-    return ceil(quota / period);
-}
-
 double sfx_rank_memory(void)
 {
     double total = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    return fmin(total, read_limit("/sys/fs/cgroup/memory.max", NULL)) / sfx_local_rank_count();
+    double shared = fmin(total, sfx_group_memory("/proc/self/cgroup", "/sys/fs/cgroup"));
+    return fmin(shared / sfx_local_rank_count(), sfx_process_memory());
 }
 
 /* Ranks with the same binding divide it; more ranks than cores all float over all of them. */
@@ -104,7 +82,7 @@ static void take_share(struct sfx_machine *machine, hwloc_topology_t topology,
     }
     int count = list_cores(topology, own, cores);
     int each = count / sharers;
-    int allowed = (int)fmin(each, core_quota() / machine->local_ranks);
+    int allowed = (int)fmin(each, sfx_core_quota() / machine->local_ranks);
     machine->exclusive = each > 0 && allowed == each;
     machine->cores = SFX_MIN(SFX_MAX(allowed, 1), SFX_MOST_CORES);
     cpu_set_t share = *own;
@@ -145,6 +123,22 @@ void sfx_machine_claim(struct sfx_machine *machine)
     free(bindings);
 }
 
+#ifdef SFX_HAVE_CUDA
+/* Other programs may hold some of a GPU's memory, or so much that it gives no context. */
+static double least_free_bytes(const struct sfx_gpus *gpus)
+{
+    double least = INFINITY;
+    for (int i = 0; i < gpus->count; i++) {
+        size_t bytes = 0;
+        size_t total = 0;
+        bool usable = cudaSetDevice(gpus->ids[i]) == cudaSuccess &&
+                      cudaMemGetInfo(&bytes, &total) == cudaSuccess;
+        least = fmin(least, usable ? (double)bytes : 0);
+    }
+    return least;
+}
+#endif
+
 void sfx_gpus_find(const struct sfx_machine *machine, struct sfx_gpus *gpus)
 {
     *gpus = (struct sfx_gpus){.sharers = 1};
@@ -161,10 +155,12 @@ void sfx_gpus_find(const struct sfx_machine *machine, struct sfx_gpus *gpus)
     struct cudaDeviceProp properties = {0};
     cudaGetDeviceProperties(&properties, gpus->ids[0]);
     snprintf(gpus->name, sizeof gpus->name, "%s", properties.name);
-    const double context_bytes = 0.6e9; /* what the driver takes for each process */
-    gpus->memory = 0.97 * (double)properties.totalGlobalMem / gpus->sharers - context_bytes;
+    const double context_bytes = 0.6e9; /* what the driver takes for each further process */
+    const double kernel_bytes = 0.2e9;  /* and for the kernels that are yet to be loaded */
+    double unused = 0.97 * least_free_bytes(gpus) - (gpus->sharers - 1) * context_bytes;
+    gpus->memory = fmax(unused / gpus->sharers - kernel_bytes, 0);
     const char *limit = getenv("STARPU_LIMIT_CUDA_MEM");
-    if (limit)
+    if (limit && strtod(limit, NULL) > 0)
         gpus->memory = strtod(limit, NULL) * (1 << 20);
 #else
     (void)machine;

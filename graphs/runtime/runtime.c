@@ -1,6 +1,5 @@
 #include "graphs/runtime/runtime.h"
 
-#include <errno.h>
 #include <starpu_mpi.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -11,6 +10,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "graphs/runtime/models.h"
 #include "graphs/runtime/ranks.h"
@@ -128,8 +128,9 @@ static int allocate_on_host(unsigned node, void **block, size_t bytes, int flags
     size_t lead = CACHE_LINE * (size_t)(1 + (bytes >= staggered_from ? count++ * 67 % 509 : 0));
     bool large = bytes >= huge_page;
     void *memory;
+    /* Told of a failure, StarPU would wait for ever for something to evict. */
     if (posix_memalign(&memory, large ? huge_page : CACHE_LINE, lead + bytes) != 0)
-        return -ENOMEM;
+        sfx_out_of_memory((double)bytes);
     if (large)
         madvise(memory, (lead + bytes) / huge_page * huge_page, MADV_HUGEPAGE);
     *block = (char *)memory + lead;

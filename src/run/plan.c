@@ -61,13 +61,17 @@ static double rank_bytes(const struct sfx_plan *plan)
            (snapshots ? sfx_array_bytes(&solver->tiling, &solver->snapshot.shape) : 0);
 }
 
+/* StarPU takes memory for small buffers in chunks of 32 MiB, which it cannot fill to the brim. */
+static const double gpu_slack_bytes = 64 << 20;
+
 /* Collective. How many times over the fullest GPU would be filled. */
 static double gpu_load(const struct sfx_plan *plan)
 {
     const struct sfx_layout *layout = &plan->layout;
     double load = 0;
+    double room = fmax(layout->gpus.memory - gpu_slack_bytes, 1);
     if (layout->cuda_workers > 0)
-        load = rank_bytes(plan) / (layout->cuda_workers * layout->gpus.memory);
+        load = rank_bytes(plan) / (layout->cuda_workers * room);
     MPI_Allreduce(MPI_IN_PLACE, &load, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
     return load;
 }
@@ -99,6 +103,23 @@ static int check_memory(const struct sfx_plan *plan)
         sfx_bytes_text(plan->layout.machine.memory).text);
 }
 
+/* StarPU would wait for ever for room for a task's data. */
+static int check_gpu_memory(const struct sfx_plan *plan)
+{
+    const struct sfx_layout *layout = &plan->layout;
+    int tiles = plan->solver->tiling.local;
+    double bytes = rank_bytes(plan) / SFX_MAX(tiles, 1) + gpu_slack_bytes;
+    if (layout->cuda_workers == 0 || bytes <= layout->gpus.memory)
+        return SFX_OK;
+    bool can_cut =
+        layout->gpus.memory > gpu_slack_bytes && plan->solver->tiling.count >= layout->tiles;
+    return sfx_fail(
+        SFX_BAD_INPUT,
+        "too little GPU memory: a tile needs %s and the %s has %s free; use %s--device cpu",
+        sfx_bytes_text(bytes).text, layout->gpus.name, sfx_bytes_text(layout->gpus.memory).text,
+        can_cut ? "more --tiles or " : "");
+}
+
 static int choose_layout(struct sfx_layout_request request, struct sfx_plan *plan)
 {
     const struct sfx_solver *solver = plan->solver;
@@ -119,7 +140,8 @@ int sfx_plan_make(const struct sfx_options *options, struct sfx_plan *plan)
     decompose(plan);
     plan->bytes = rank_bytes(plan);
     MPI_Allreduce(MPI_IN_PLACE, &plan->bytes, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-    return sfx_agree(check_memory(plan));
+    SFX_TRY(sfx_agree(check_memory(plan)));
+    return sfx_agree(check_gpu_memory(plan));
 }
 
 int sfx_plan_allocate(struct sfx_plan *plan, bool initial_state)
@@ -151,6 +173,8 @@ static void print_notes(const struct sfx_plan *plan)
         2 * machine->cores * machine->local_ranks <= machine->host_cores)
         sfx_say("note       the binding leaves each rank %d of the host's %d cores\n",
                 machine->cores, machine->host_cores);
+    if (!layout->fits_on_gpus)
+        sfx_say("note       the data exceeds the GPUs' free memory, so it streams through them\n");
     if (plan->solver->warning)
         sfx_warn("%s", plan->solver->warning);
 }
