@@ -18,6 +18,9 @@ struct sfx_output_options {
 /* Refuses a folder whose fields a restart could not go on from. Writes nothing. */
 int sfx_output_check_earlier(const char *folder);
 
+/* Removes the ParaView files of every record. Not collective. */
+void sfx_output_clear_pieces(const char *folder);
+
 /* Keeps the records of an earlier run up to `resumed_step`; -1 for none. Sets *opened always. */
 int sfx_output_open(struct sfx_solver *solver, const char *folder,
                     struct sfx_output_options options, int64_t resumed_step,

@@ -1,6 +1,7 @@
 /* fields.pvd, and the piece of each record that it lists. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/files.h"
 #include "base/memory.h"
@@ -41,26 +42,55 @@ static int write_collection(const struct sfx_target *target, const struct sfx_re
     return status;
 }
 
-static char *piece_path(const struct sfx_target *target, int record)
+static char *piece_path(const char *folder, int record, const char *suffix)
 {
-    return sfx_format("%s/" SFX_PIECE_NAME, target->folder, record, suffix_of(target->solver));
+    return sfx_format("%s/" SFX_PIECE_NAME, folder, record, suffix);
 }
 
-static bool remove_piece(const struct sfx_target *target, int record)
+static bool has_piece(const char *folder, int record, const char *suffix)
 {
-    char *path = piece_path(target, record);
-    bool removed = remove(path) == 0;
+    char *path = piece_path(folder, record, suffix);
+    bool exists = sfx_exists(path);
     free(path);
-    return removed;
+    return exists;
+}
+
+/* The last goes first, so that a kill leaves no gap behind which the others would hide. */
+static void remove_pieces(const char *folder, int first, const char *suffix)
+{
+    int end = first;
+    while (has_piece(folder, end, suffix))
+        end++;
+    while (end-- > first) {
+        char *path = piece_path(folder, end, suffix);
+        unlink(path);
+        free(path);
+    }
+}
+
+void sfx_output_clear_pieces(const char *folder)
+{
+    static const char *const suffixes[] = {"vtr", "vts", "vtu"};
+    for (int i = 0; i < SFX_COUNT(suffixes); i++)
+        remove_pieces(folder, 0, suffixes[i]);
+    char *path = sfx_format("%s/fields", folder);
+    rmdir(path);
+    free(path);
+}
+
+static int trim(const struct sfx_target *target, const struct sfx_records *records)
+{
+    const char *suffix = suffix_of(target->solver);
+    if (!has_piece(target->folder, records->count, suffix))
+        return SFX_OK;
+    SFX_TRY(write_collection(target, records));
+    remove_pieces(target->folder, records->count, suffix);
+    return SFX_OK;
 }
 
 int sfx_paraview_trim(const struct sfx_target *target, const struct sfx_records *records)
 {
-    int end = records->count;
-    while (sfx_rank() == 0 && remove_piece(target, end))
-        end++;
-    int status = end > records->count ? write_collection(target, records) : SFX_OK;
-    return sfx_agree_on(target->communicator, status);
+    return sfx_agree_on(target->communicator, sfx_rank() == 0 ? trim(target, records) : SFX_OK);
 }
 
 int sfx_paraview_append(const struct sfx_target *target, const struct sfx_records *records,
@@ -68,7 +98,7 @@ int sfx_paraview_append(const struct sfx_target *target, const struct sfx_record
 {
     MPI_Comm all = target->communicator;
     char *folder = sfx_format("%s/fields", target->folder);
-    char *path = piece_path(target, records->count - 1);
+    char *path = piece_path(target->folder, records->count - 1, suffix_of(target->solver));
     int status = sfx_agree_on(all, sfx_rank() == 0 ? sfx_make_folders(folder) : SFX_OK);
     if (status == SFX_OK)
         status = sfx_agree_on(all, write_piece(target, path, frame));

@@ -43,7 +43,8 @@ int sfx_piece_open(struct sfx_piece *piece, MPI_Comm communicator, const char *p
 
 int sfx_piece_close(struct sfx_piece *piece)
 {
-    MPI_File_close(&piece->file);
+    int error = MPI_File_close(&piece->file); /* a file server may report a full disk only now */
+    piece->error = piece->error ? piece->error : error;
     free(piece->head);
     free(piece->blocks);
     return status_of(piece);

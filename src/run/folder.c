@@ -24,14 +24,14 @@ static const char first_fxt_name[] = SFX_FXT_NAME "0";
 
 /* The names that a run may write, beside those of its solver's pictures. Anything else in the
  * folder is the user's and is left alone. Pictures are listed so that another solver's run clears
- * them. */
+ * them. They are cleared in this order, so that a kill leaves a folder that --restart accepts. */
 static const char *const result_names[] = {
-    "checkpoint.nc", "summary.json",  "fields.nc",       "series.nc",       "fields.pvd",
-    "speed.png",     "vorticity.png", "density.png",     "streamlines.vtp", "profiles.nc",
-    "w.png",         "theta.png",     "mean_speed.png",  "speed_plan.png",  "w_plan.png",
-    "f.png",         "pressure.png",  "current.png",     "ez.png",          "hz.png",
-    "ex.png",        "ey.png",        "temperature.png", SFX_TRACE_NAME,    first_fxt_name,
-    "maps.nc",       "probes.nc",     "probes.csv",      "schlieren.png",   "phi.png",
+    "summary.json", "checkpoint.nc", "fields.nc",       "series.nc",       "fields.pvd",
+    "speed.png",    "vorticity.png", "density.png",     "streamlines.vtp", "profiles.nc",
+    "w.png",        "theta.png",     "mean_speed.png",  "speed_plan.png",  "w_plan.png",
+    "f.png",        "pressure.png",  "current.png",     "ez.png",          "hz.png",
+    "ex.png",       "ey.png",        "temperature.png", SFX_TRACE_NAME,    first_fxt_name,
+    "maps.nc",      "probes.nc",     "probes.csv",      "schlieren.png",   "phi.png",
     "report.html",
 };
 
@@ -162,15 +162,6 @@ static int create_new_folder(struct sfx_folder *folder)
     return SFX_OK;
 }
 
-static void clear_pieces(const struct sfx_folder *folder, const char *suffix)
-{
-    char piece[32];
-    int record = 0;
-    do
-        snprintf(piece, sizeof piece, SFX_PIECE_NAME, record++, suffix);
-    while (unlinkat(folder->lock, piece, 0) == 0);
-}
-
 static void clear_fxt(const struct sfx_folder *folder)
 {
     char name[64];
@@ -181,16 +172,23 @@ static void clear_fxt(const struct sfx_folder *folder)
     unlinkat(folder->lock, SFX_FXT_FOLDER, AT_REMOVEDIR);
 }
 
+/* Those that a killed run left. */
+static void clear_drafts(const struct sfx_folder *folder)
+{
+    for (int i = 0; i < name_count(folder); i++) {
+        char *draft = sfx_draft_path(result_name(folder, i));
+        unlinkat(folder->lock, draft, 0);
+        free(draft);
+    }
+}
+
 static void clear_results(const struct sfx_folder *folder)
 {
-    clear_fxt(folder);
     for (int i = 0; i < name_count(folder); i++)
         unlinkat(folder->lock, result_name(folder, i), 0);
+    clear_fxt(folder);
     sfx_site_clear_maps(folder->path);
-    clear_pieces(folder, "vtr");
-    clear_pieces(folder, "vts");
-    clear_pieces(folder, "vtu");
-    unlinkat(folder->lock, "fields", AT_REMOVEDIR);
+    sfx_output_clear_pieces(folder->path);
 }
 
 /* A case.yaml that the user wrote stays; ours then goes by another name. */
@@ -216,27 +214,40 @@ static int save_case(const struct sfx_settings *settings, const struct sfx_folde
     return status;
 }
 
-static int claim(const struct sfx_options *options, const struct sfx_settings *settings,
-                 struct sfx_folder *folder)
+static int acquire(const struct sfx_options *options, struct sfx_folder *folder)
 {
     bool inspected = folder->lock >= 0;
     SFX_TRY(options->folder ? sfx_make_folders(folder->path) : create_new_folder(folder));
     /* Another run may have made the folder meanwhile. */
-    SFX_TRY(inspected || !options->folder ? lock(folder) : inspect(options, folder));
-    if (folder->resume && options->trace) /* the run before may have had more ranks */
-        clear_fxt(folder);
-    if (folder->resume)
-        unlinkat(folder->lock, "summary.json", 0);
-    else
+    return inspected || !options->folder ? lock(folder) : inspect(options, folder);
+}
+
+static int claim(const struct sfx_options *options, const struct sfx_settings *settings,
+                 struct sfx_folder *folder)
+{
+    bool resume = folder->resume;
+    if (acquire(options, folder) != SFX_OK)
+        return SFX_BAD_INPUT;
+    if (folder->resume != resume)
+        return sfx_fail(SFX_BAD_INPUT,
+                        "another run has just written to %s; start again to go on from it",
+                        folder->path);
+    clear_drafts(folder);
+    if (!resume) {
         clear_results(folder);
-    return save_case(settings, folder);
+        return save_case(settings, folder);
+    }
+    SFX_TRY(save_case(settings, folder));
+    unlinkat(folder->lock, "summary.json", 0);
+    if (options->trace) /* the run before may have had more ranks */
+        clear_fxt(folder);
+    return SFX_OK;
 }
 
 int sfx_folder_claim(const struct sfx_options *options, const struct sfx_settings *settings,
                      struct sfx_folder *folder)
 {
-    bool refused = sfx_rank() == 0 && claim(options, settings, folder) != SFX_OK;
-    return share(folder, refused ? SFX_BAD_INPUT : SFX_OK);
+    return share(folder, sfx_rank() == 0 ? claim(options, settings, folder) : SFX_OK);
 }
 
 void sfx_folder_release(struct sfx_folder *folder)

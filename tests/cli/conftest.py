@@ -146,6 +146,10 @@ def shared_case(name):
     return path
 
 
+def on_rank(rank, command):
+    return "sh", "-c", f'[ "$OMPI_COMM_WORLD_RANK" != {rank} ] || {command}; exec "$@"', "sh"
+
+
 def read_vtk(reader, path):
     reader.SetFileName(str(path))
     reader.Update()

@@ -8,7 +8,7 @@ import time
 import numpy as np
 import pytest
 import xarray
-from conftest import PATIENCE, contents
+from conftest import PATIENCE, contents, on_rank
 
 CASE = {
     "mesh": {"sites": [700, 400], "solid": "(x - 200)^2 + (y - 150)^2 < 50^2"},
@@ -141,10 +141,6 @@ def test_a_second_run_stays_out_of_a_folder_in_use(starflux):
         assert "another run" in starflux.run(CASE, option, folder=folder, status=2).error
     process.terminate()
     assert starflux.finish(process, 3, folder).fields.sizes["time"] == 1
-
-
-def on_rank(rank, command):
-    return "sh", "-c", f'[ "$OMPI_COMM_WORLD_RANK" != {rank} ] || {command}; exec "$@"', "sh"
 
 
 def test_bad_input_on_one_rank_ends_all(starflux):
