@@ -22,6 +22,12 @@ static int lock = -1;
 static const char second_home[] = "XDG_CACHE_HOME";
 static char *users_second_home;
 
+static const char *variable_or(const char *name, const char *fallback)
+{
+    const char *value = getenv(name);
+    return value ? value : fallback;
+}
+
 static void find_cache(void)
 {
     static const char *const homes[] = {"STARPU_PERF_MODEL_DIR", "STARPU_HOME", second_home,
@@ -51,7 +57,7 @@ static char *new_folder_in(const char *parent)
 
 static int make_copy_folder(void)
 {
-    const char *scratch = getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
+    const char *scratch = variable_or("TMPDIR", "/tmp");
     copy = new_folder_in(scratch);
     if (!copy)
         copy = new_folder_in(cache);
@@ -89,38 +95,48 @@ static void update_file(const char *from, const char *to)
     free(draft);
 }
 
-/* This host's files in bus/ and in codelets/VERSION/. */
-static void update_folder(const char *from, const char *to,
-                          const char *name) /* NOLINT(misc-no-recursion) */
+static void update_entry(const char *from, const char *to, const char *name,
+                         void (*update)(const char *from, const char *to))
 {
     char *source = sfx_format("%s/%s", from, name);
     char *target = sfx_format("%s/%s", to, name);
-    DIR *listing = opendir(source);
-    if (listing)
-        mkdir(target, 0777);
-    for (struct dirent *entry; listing && (entry = readdir(listing));) {
-        if (strstr(entry->d_name, getenv("STARPU_HOSTNAME"))) {
-            char *paths[] = {sfx_format("%s/%s", source, entry->d_name),
-                             sfx_format("%s/%s", target, entry->d_name)};
-            update_file(paths[0], paths[1]);
-            free(paths[0]);
-            free(paths[1]);
-        } else if (strcmp(name, "codelets") == 0 && entry->d_name[0] != '.') {
-            update_folder(source, target, entry->d_name);
-        }
-    }
-    if (listing)
-        closedir(listing);
+    update(source, target);
     free(source);
     free(target);
 }
 
-static void update(const char *from, const char *to)
+/* Those entries of a folder whose names hold `word`. */
+static void update_entries(const char *from, const char *to, const char *word,
+                           void (*update)(const char *from, const char *to))
+{
+    DIR *listing = opendir(from);
+    if (!listing)
+        return;
+    mkdir(to, 0777);
+    for (struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
+        if (entry->d_name[0] != '.' && strstr(entry->d_name, word))
+            update_entry(from, to, entry->d_name, update);
+    }
+    closedir(listing);
+}
+
+static void update_own_files(const char *from, const char *to)
+{
+    update_entries(from, to, variable_or("STARPU_HOSTNAME", ""), update_file);
+}
+
+/* There is a folder for each version of the format. */
+static void update_codelets(const char *from, const char *to)
+{
+    update_entries(from, to, "", update_own_files);
+}
+
+static void update_models(const char *from, const char *to)
 {
     if (!*cache)
         return;
-    update_folder(from, to, "bus");
-    update_folder(from, to, "codelets");
+    update_entry(from, to, "bus", update_own_files);
+    update_entry(from, to, "codelets", update_codelets);
 }
 
 static void wait_for_calibration(void)
@@ -139,7 +155,7 @@ int sfx_models_open(int gpus)
     SFX_TRY(make_copy_folder());
     name_host(gpus);
     wait_for_calibration();
-    update(cache, copy);
+    update_models(cache, copy);
     users_second_home = getenv(second_home) ? sfx_format("%s", getenv(second_home)) : NULL;
     setenv(second_home, copy, 1);
     setenv("STARPU_PERF_MODEL_DIR", copy, 1);
@@ -153,14 +169,13 @@ void sfx_models_calibrated(void)
     else
         unsetenv(second_home);
     free(users_second_home);
-    if (*cache)
-        update_folder(copy, cache, "bus");
+    update_models(copy, cache);
     close(lock);
 }
 
 void sfx_models_close(void)
 {
-    update(copy, cache);
+    update_models(copy, cache);
     sfx_remove_tree(copy);
     free(copy);
 }
