@@ -17,6 +17,16 @@ enum {
 /* By sfx_inflow_column, and then other names for the height. */
 static const char column_names[] = "u|v|w|theta|turbulence|speed|height|h|z";
 
+static const char foreign_units[] =
+    "ft|feet|km|cm|mm|km/h|kmh|kph|kn|kt|kts|knots|mph|ft/s|cm/s|C|°C|degC|F|°F|degF|%";
+
+/* How a table uses the point, or the comma, within numbers. */
+struct sign {
+    bool is_decimal; /* somewhere, beyond doubt */
+    int line;        /* of the first number in which it might group thousands; 0 for none */
+    const char *number;
+};
+
 struct reader {
     const struct sfx_settings *settings;
     const char *key;
@@ -24,6 +34,7 @@ struct reader {
     int line;
     char separator;          /* 0 before the header */
     int columns[MOST_CELLS]; /* of each cell of a row; -1 for one without a name */
+    struct sign point, comma;
 };
 
 #define REFUSE_LINE(reader, format, ...)                                                           \
@@ -70,7 +81,23 @@ static int name_column(struct reader *reader, const char *name, int *column)
     return status;
 }
 
-/* A unit in brackets may follow a name. */
+/* Cuts off the unit in brackets that may follow a name. */
+static int check_unit(const struct reader *reader, char *name)
+{
+    char *unit = name + strcspn(name, "([");
+    if (!*unit)
+        return SFX_OK;
+    *unit++ = '\0';
+    unit[strcspn(unit, ")]")] = '\0';
+    struct sfx_names foreign = sfx_names_split(foreign_units);
+    bool is_foreign = sfx_names_find(&foreign, trim(unit)) >= 0;
+    sfx_names_free(&foreign);
+    if (is_foreign)
+        return REFUSE_LINE(reader, "'%s' is in %s; convert it to m, m/s, K or a fraction",
+                           sfx_excerpt(trim(name)).text, trim(unit));
+    return SFX_OK;
+}
+
 static int read_header(struct reader *reader, char *line)
 {
     const char *separator = strpbrk(line, ",;\t");
@@ -78,22 +105,62 @@ static int read_header(struct reader *reader, char *line)
     memset(reader->columns, -1, sizeof reader->columns);
     for (int cell = 0; line && cell < MOST_CELLS; cell++) {
         char *name = next_cell(&line, reader->separator);
-        name[strcspn(name, "([")] = '\0';
+        SFX_TRY(check_unit(reader, name));
         if (*name)
             SFX_TRY(name_column(reader, trim(name), &reader->columns[cell]));
     }
     return SFX_OK;
 }
 
-static int read_number(const struct reader *reader, char *text, double *value)
+/* As in 1,200 or 12.500. */
+static bool may_group_thousands(const char *text)
+{
+    static const char digits[] = "0123456789";
+    text += *text == '-' || *text == '+';
+    size_t lead = strspn(text, digits);
+    return lead >= 1 && lead <= 3 && *text != '0' && strspn(text + lead + 1, digits) == 3 &&
+           !text[lead + 4];
+}
+
+static void note_sign(struct sign *sign, const char *number, int line)
+{
+    if (!may_group_thousands(number))
+        sign->is_decimal = true;
+    else if (sign->line == 0)
+        *sign = (struct sign){sign->is_decimal, line, number};
+}
+
+/* Spreadsheets that separate by semicolons do so because their decimal sign is the comma. */
+static int check_signs(struct reader *reader)
+{
+    const struct sign *point = &reader->point;
+    const struct sign *comma = &reader->comma;
+    bool has_points = point->is_decimal || point->line > 0;
+    bool commas_are_decimal = !has_points && (comma->is_decimal || reader->separator == ';');
+    const struct sign *doubtful = comma->line > 0 && !commas_are_decimal ? comma
+                                  : point->line > 0 && comma->is_decimal ? point
+                                                                         : NULL;
+    if (!doubtful)
+        return SFX_OK;
+    reader->line = doubtful->line;
+    return REFUSE_LINE(reader,
+                       "'%s' may be a decimal or thousands; write numbers as in 1200 and 1.2",
+                       doubtful->number);
+}
+
+static int read_number(struct reader *reader, char *text, double *value)
 {
     char *comma = strchr(text, ',');
     if (comma)
         *comma = '.';
     char *end;
     *value = strtod(text, &end);
+    if (comma)
+        *comma = ',';
     if (end == text || *end || !isfinite(*value))
         return REFUSE_LINE(reader, "'%s' is not a number", sfx_excerpt(text).text);
+    if (strpbrk(text, ".,"))
+        note_sign(comma ? &reader->comma : &reader->point, text, reader->line);
     return SFX_OK;
 }
 
@@ -128,7 +195,7 @@ static int read_lines(struct reader *reader, char *text)
         if (line[strspn(line, " \t,;\"")])
             SFX_TRY(reader->separator ? read_row(reader, line) : read_header(reader, line));
     }
-    return SFX_OK;
+    return check_signs(reader);
 }
 
 static double height_of(const struct sfx_inflow_row *row)
