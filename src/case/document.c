@@ -69,6 +69,20 @@ static const char *syntax_remedy(const char *source)
     return "expected 'key: value', evenly indented, with brackets and quotes closed";
 }
 
+/* Text pasted from a page has them. After a colon, one derails only the line below. */
+static int check_no_break_spaces(const struct loader *loader, int problem_line)
+{
+    for (int line = SFX_MAX(problem_line - 1, 1); line <= problem_line; line++) {
+        char *source = source_line(loader, line);
+        source[strcspn(source, "#")] = '\0';
+        bool found = strstr(source, "\u00a0");
+        free(source);
+        if (found)
+            return refuse(loader, line, "this line has a no-break space; expected plain spaces");
+    }
+    return SFX_OK;
+}
+
 static int refuse_syntax(const struct loader *loader)
 {
     const yaml_parser_t *parser = &loader->parser;
@@ -79,6 +93,7 @@ static int refuse_syntax(const struct loader *loader)
                       "this is not text (%s); expected YAML in UTF-8 or UTF-16", parser->problem);
 
     int line = (int)parser->problem_mark.line + 1;
+    SFX_TRY(check_no_break_spaces(loader, line));
     int context_line = (int)parser->context_mark.line + 1;
     char *source = source_line(loader, line);
     char *problem = sfx_format("%s", parser->problem);

@@ -69,6 +69,7 @@ def test_bad_keys_on_several_ranks(starflux, name):
         ("solver: lattice-gas\nseed: 1\nseed: 2\n", ["bad.yaml:3", "seed"]),
         ("solver: lattice-gas\nmesh: {sites: [8, 8\n", ["bad.yaml"]),
         ("solver: lattice-gas\nmesh: {sites: [8, 8]}\n", ["time"]),
+        ("solver:\u00a0lattice-gas\nmesh:\n", ["bad.yaml:1", "no-break space"]),
         ("", ["bad.yaml"]),
         (None, ["bad.yaml", "No such file"]),
     ],
@@ -77,6 +78,39 @@ def test_bad_files(starflux, text, words):
     if text is not None:
         (starflux.home / "bad.yaml").write_text(text)
     assert_refused(starflux, "bad.yaml", words=words)
+
+
+def nest(levels, item):
+    """Each level repeats the one before nine times."""
+    lines = [f"l{i}: &l{i} " + item(f"*l{i - 1}") for i in range(1, levels)]
+    return "solver: les\nl0: &l0 {a: 1}\n" + "\n".join(lines)
+
+
+def nine_keys(alias):
+    return "{" + ", ".join(f"k{i}: {alias}" for i in range(9)) + "}"
+
+
+OVERSIZED = {
+    "long": ("#" * 2**20 + "\n", "the limit is 1 MiB"),
+    "wide": ("".join(f"k{i}: 1\n" for i in range(10**5)), "the limit is 2000"),
+    "deep": ("a: " + "[" * 10**5, "the limit is 16 levels"),
+    "alias bomb": (nest(12, nine_keys), "the limit is 2000"),
+    "bomb of lists": (nest(40, lambda alias: f"[{', '.join([alias] * 9)}]"), "unknown key 'l0'"),
+    "cycle": ("a: &a {b: *a}", "the limit is 16 levels"),
+    "formula": ("solver: les\nseed: " + "(" * 4000 + "1" + ")" * 4000, "64"),
+}
+
+
+@pytest.mark.parametrize("name", OVERSIZED)
+def test_oversized_case_files(starflux, name):
+    text, words = OVERSIZED[name]
+    (starflux.home / "huge.yaml").write_text(text)
+    assert_refused(starflux, "huge.yaml", words=["huge.yaml", words])
+
+
+def test_an_oversized_image(starflux):
+    Image.new("1", (16385, 16384)).save(starflux.home / "pores.png")
+    assert_refused(starflux, PORES, words=["pores.png", "16385 x 16384", "16384 x 16384"])
 
 
 @pytest.mark.parametrize(
