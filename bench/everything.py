@@ -173,13 +173,16 @@ class Bench:
         return result, [Verdict(f"{name} x{x:.2f}, most {m}", x <= m) for name, x, m in growths]
 
     def output(self) -> tuple[Result, list[Verdict]]:
-        usual = self.reference()
+        """Beside a run of as many steps. A cost above 10% is allowed if the disk needs it."""
         records = max(3, self.steps(self.cells) // RECORD_STEPS)
-        case = self.model.case(self.cells, ROUND) | OFF | {"output": {"every": RECORD_STEPS}}
-        result = self.measure(case, records * RECORD_STEPS)
+        case = self.model.case(self.cells, ROUND) | OFF
+        usual, result = (
+            self.measure(case | output, records * RECORD_STEPS)
+            for output in ({}, {"output": {"every": RECORD_STEPS}})
+        )
         cost = usual.rate / result.rate - 1
         disk = result.written * records / (records + 1) / disk_rate(self.folder)
-        allowed = max(0.1, disk / result.stepping * (1 + cost))
+        allowed = max(0.1, disk / usual.stepping)
         return result, [Verdict(f"costs {cost:.0%}, most {allowed:.0%}", cost <= allowed)]
 
     def set_up(self) -> tuple[Result, list[Verdict]]:
