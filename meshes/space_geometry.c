@@ -30,10 +30,13 @@ static void open_frame(const struct sfx_space *space, struct sfx_subcell subcell
         frame->rules[axis] = sfx_lobatto(frame->resolution->degree[axis]);
         frame->place[axis] = sfx_subcell_place(frame->resolution, subcell.index, axis);
     }
-    for (int p = 0; p < 27; p++)
+    double(*offsets)[3] = (double(*)[3])frame->offsets;
+    const double first[3] = {points[0][0], points[0][1], points[0][2]};
+    int count = frame->dimension == 3 ? 27 : 9;
+    for (int p = 0; p < count; p++)
         for (int i = 0; i < 3; i++)
-            frame->offsets[p / 9][p / 3 % 3][p % 3][i] =
-                p < 9 || frame->dimension == 3 ? points[p][i] - points[0][i] : 0;
+            offsets[p][i] = points[p][i] - first[i];
+    memset(offsets + count, 0, (27 - count) * sizeof *offsets);
 }
 
 /* Lagrange's polynomials on 0, 1/2 and 1 of the macrocell, or their slopes in the subcell. */
