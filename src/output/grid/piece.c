@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "graphs/runtime/ranks.h"
+#include "src/output/grid/chunks.h"
 #include "src/output/grid/grid.h"
 
 static int corners_along(const struct sfx_grid *grid, int axis)
@@ -97,46 +98,50 @@ static void put_corners(struct sfx_piece *piece, int block, const struct sfx_gri
     free(floats);
 }
 
-/* A tile that spans the grid's width is one run in the file; any other, a run per row. */
-static void put_plane(struct sfx_piece *piece, const struct sfx_grid *grid,
-                      const struct sfx_tile *place, const double *cells, int field, int level)
+/* Rows that span the grid follow each other in the file, and so do planes that do. */
+static void put_chunk(struct sfx_piece *piece, const struct sfx_grid *grid, int field,
+                      const struct sfx_chunk *chunk, const float *floats)
 {
-    int run_rows = place->columns == grid->cells[0] ? SFX_CEIL_DIV(1 << 20, place->columns) : 1;
-    run_rows = SFX_MIN(run_rows, place->rows);
-    float *floats = sfx_alloc((size_t)run_rows * place->columns, sizeof *floats);
-    for (int first = 0; first < place->rows; first += run_rows) {
-        size_t count = 0;
-        for (int row = first; row < SFX_MIN(first + run_rows, place->rows); row++) {
-            const double *line = sfx_grid_line(grid, place, cells, field, row, level);
-            for (int column = 0; column < place->columns; column++)
-                floats[count++] = (float)line[column];
-        }
-        size_t rows_before = (size_t)level * grid->cells[1] + place->y0 + first;
-        size_t before = rows_before * grid->cells[0] + place->x0;
-        sfx_piece_put(piece, field, before, floats, count);
+    int lines = chunk->planes * chunk->rows;
+    int run = chunk->columns < grid->cells[0] ? 1
+              : chunk->rows < grid->cells[1]  ? chunk->rows
+                                              : lines;
+    for (int line = 0; line < lines; line += run) {
+        size_t level = chunk->plane + line / chunk->rows;
+        size_t rows_before = level * grid->cells[1] + chunk->row + line % chunk->rows;
+        sfx_piece_put(piece, field, rows_before * grid->cells[0] + chunk->column,
+                      floats + (size_t)line * chunk->columns, (size_t)run * chunk->columns);
     }
-    free(floats);
 }
 
-static void put_fields(struct sfx_piece *piece, const struct sfx_solver *solver,
-                       const struct sfx_frame *frame)
+static void put_field(struct sfx_piece *piece, struct sfx_solver *solver,
+                      const struct sfx_frame *frame, int field)
 {
-    const struct sfx_grid *grid = &solver->grid;
-    for (int field = 0; field < solver->field_count; field++) {
-        for (int level = 0; level < grid->cells[2]; level++) {
-            FOR_EACH_TILE (tile, &solver->tiling)
-                put_plane(piece, grid, &solver->snapshot.tiles[tile], frame->cells[tile], field,
-                          level);
-        }
+    int levels = solver->grid.cells[2];
+    const struct sfx_nc_slab slab = {NULL,           0,     &solver->snapshot, frame->cells,
+                                     field * levels, levels};
+    double *values = NULL;
+    float *floats = NULL;
+    for (struct sfx_chunk chunk = {0}; sfx_chunk_next(&slab, &chunk);) {
+        size_t count = sfx_chunk_items(&chunk);
+        values = sfx_resize(values, count, sizeof *values);
+        floats = sfx_resize(floats, count, sizeof *floats);
+        sfx_chunk_pack(&slab, &chunk, values);
+        for (size_t i = 0; i < count; i++)
+            floats[i] = (float)values[i];
+        put_chunk(piece, &solver->grid, field, &chunk, floats);
     }
+    free(floats);
+    free(values);
 }
 
 void sfx_grid_fill_piece(struct sfx_piece *piece, const struct sfx_target *target,
                          const struct sfx_frame *frame)
 {
-    const struct sfx_solver *solver = target->solver;
+    struct sfx_solver *solver = target->solver;
     write_head(piece, solver);
-    put_fields(piece, solver, frame);
+    for (int field = 0; field < solver->field_count; field++)
+        put_field(piece, solver, frame, field);
     if (sfx_grid_has_relief(&solver->grid))
         put_corners(piece, solver->field_count, &solver->grid);
     else if (sfx_rank() == 0)
