@@ -4,7 +4,6 @@
 reference, and fails if one is out of tolerance. Speeds are those of the mean horizontal wind.
 """
 
-import argparse
 import csv
 import math
 import sys
@@ -12,8 +11,9 @@ from pathlib import Path
 
 import numpy as np
 import xarray as xr
-from harness import ROOT, run
+from harness import ROOT, run_and_tell
 from lattice_gas_validation import Array, Figure
+from options import passing_parser
 
 CENTRE = (-350.0, 50.0)  # of the domain, east and north; the top lies 160 m downwind of it
 WIND_FROM = 210.0
@@ -68,9 +68,7 @@ def judge(data: Path, folder: Path) -> list[Figure]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, epilog="Other options, such as --set, go to `starflux run`."
-    )
+    parser = passing_parser(__doc__)
     parser.add_argument("stage", choices=["run", "judge"])
     parser.add_argument("data", type=Path)
     parser.add_argument("folder", type=Path)
@@ -81,8 +79,8 @@ def main() -> int:
             "mesh.terrain.centre": CENTRE,
             "mesh.terrain.wind_from": WIND_FROM,
         }
-        summary = run(ROOT / "bench" / "askervein.yaml", arguments.folder, *options, sets=sets)
-        print(f"askervein: {summary['steps']} steps in {summary['step_seconds']:.1f} s")
+        case = ROOT / "bench" / "askervein.yaml"
+        run_and_tell("askervein", case, arguments.folder, *options, sets=sets)
         return 0
     if options:
         parser.error(f"judge takes no {' '.join(options)}")

@@ -13,9 +13,8 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from harness import PROGRAM, ROOT, run, set_options
+from harness import NO_OUTPUT, ONE_CORE, PROGRAM, ROOT, run, set_options
 
-NO_OUTPUT = {"output.fields": False, "checkpoint.enabled": False}
 CASES: dict[str, tuple[str, int, dict[str, object]]] = {
     "lattice gas, 512^2": ("obstacles", 16384, {"mesh.sites": [512, 512]}),
     "lattice gas, 4096^2": ("obstacles", 512, {}),
@@ -55,12 +54,11 @@ def compare_defaults(name: str, folder: Path, arguments: argparse.Namespace) -> 
 
 
 def compare_copies(name: str, folder: Path, ranks: int) -> None:
-    one_core = "--device", "cpu", "--workers", "1"
-    rows = study("weak", name, folder / "weak", "--ranks", f"1,{ranks}", *one_core)
+    rows = study("weak", name, folder / "weak", "--ranks", f"1,{ranks}", *ONE_CORE)
     together = min(float(row["step_seconds"]) for row in rows if row["ranks"] == str(ranks))
     with ThreadPoolExecutor(ranks) as pool:
         copies = min(
-            max(pool.map(lambda i: seconds(name, folder / f"copy-{i}", *one_core), range(ranks)))
+            max(pool.map(lambda i: seconds(name, folder / f"copy-{i}", *ONE_CORE), range(ranks)))
             for _ in range(3)
         )
     print(f"{name:22}{copies / together:8.0%}")

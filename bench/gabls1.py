@@ -3,16 +3,16 @@
 Runs one, prints each measured figure beside its reference, and fails if one is out of tolerance.
 """
 
-import argparse
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import xarray as xr
-from harness import ROOT, run
+from harness import ROOT, run_and_tell
 from lattice_gas_validation import Array, Figure
 from les_validation import LEAN
+from options import passing_parser
 
 REFERENCE = ROOT.parent / "shared" / "data" / "reference" / "gabls1"
 NEUTRAL = ROOT / "bench" / "neutral-layer.yaml"
@@ -82,17 +82,14 @@ def log_law(folder: Path) -> Iterator[Figure]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, epilog="Other options, such as --set, go to `starflux run`."
-    )
+    parser = passing_parser(__doc__)
     parser.add_argument("name", choices=STUDIES)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--judge", action="store_true", help="only judge the run in the folder")
     arguments, options = parser.parse_known_args()
     if not arguments.judge:
         case, sets = STUDIES[arguments.name]
-        summary = run(case, arguments.folder, *options, sets=LEAN | sets)
-        print(f"{arguments.name}: {summary['steps']} steps in {summary['step_seconds']:.1f} s")
+        run_and_tell(arguments.name, case, arguments.folder, *options, sets=LEAN | sets)
     figures = list((gabls1 if arguments.name == "gabls1" else log_law)(arguments.folder))
     print(*figures, sep="\n")
     return 0 if all(figure.holds for figure in figures) else 1

@@ -1,12 +1,10 @@
 """Measures the kinetic solver beside the transport solver, per unknown and sweep."""
 
-import argparse
-import json
 import tempfile
-from collections.abc import Mapping
 from pathlib import Path
 
-from harness import Summary, run
+from harness import bytes_per_unknown, fastest
+from options import layout_options, layout_parser
 
 SWIRL = {"u": "0.1*sin(2*pi*y)", "v": "0.1*sin(2*pi*x)"}
 FLUID = {"viscosity": 1e-3, "sound_speed": 1}
@@ -21,13 +19,6 @@ MODELS: dict[str, tuple[dict[str, object], int, int]] = {
 }
 
 
-def fastest(case: Mapping[str, object], folder: Path, options: list[str]) -> Summary:
-    path = folder / "case.yaml"
-    path.write_text(json.dumps({**case, "output": {"fields": False}, "checkpoint": False}))
-    runs = [run(path, folder / "results", *options) for _ in range(2)]
-    return max(runs, key=lambda summary: summary["updates_per_second"])
-
-
 def report(name: str, scale: int, folder: Path, options: list[str]) -> None:
     physics, dimension, sweeps = MODELS[name]
 
@@ -38,15 +29,16 @@ def report(name: str, scale: int, folder: Path, options: list[str]) -> None:
     time = {"steps": 50 // sweeps}
     initial = {"ez": "sin(2*pi*x)"} if physics["model"] == "maxwell" else SWIRL
     case = {"solver": "kinetic", "physics": physics, "initial": initial, "time": time}
-    small, walled = (fastest(case | {"mesh": mesh(k)}, folder, options) for k in (scale, 2 * scale))
+    small, walled = (
+        fastest(case | {"mesh": mesh(k)}, folder, *options) for k in (scale, 2 * scale)
+    )
     case |= {"mesh": mesh(2 * scale), "boundaries": {"all": "periodic"}}
-    periodic = fastest(case, folder, options)
+    periodic = fastest(case, folder, *options)
     carried = {"solver": "transport", "mesh": mesh(2 * scale), "time": {"steps": 60}}
     carried |= {"physics": {"velocity": [0.6, 0.64, 0.48][:dimension]}, "initial": {"f": 1}}
-    transport = fastest(carried, folder, options)["updates_per_second"]
+    transport = fastest(carried, folder, *options)["updates_per_second"]
     rate = sweeps * walled["updates_per_second"]
-    key = "gpu_memory_bytes" if walled["gpu_memory_bytes"] else "peak_memory_bytes"
-    growth = (walled[key] - small[key]) / (walled["unknowns"] - small["unknowns"])
+    growth = bytes_per_unknown(small, walled)
     print(
         f"{name:14}{rate / 1e6:8.0f}{rate / transport:14.0%}"
         f"{periodic['step_seconds'] / walled['step_seconds']:10.2f}{growth:8.1f}"
@@ -54,12 +46,10 @@ def report(name: str, scale: int, folder: Path, options: list[str]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--device", default="cpu")
-    parser.add_argument("--workers", default="1")
+    parser = layout_parser(__doc__)
     parser.add_argument("--scale", type=int, default=1, help="of the meshes' sides; 2 for a GPU")
     arguments = parser.parse_args()
-    options = ["--device", arguments.device, "--workers", arguments.workers]
+    options = layout_options(arguments)
     print(f"{'':14}{'M/s':>8}{'of transport':>14}{'periodic':>10}{'bytes':>8}")
     print(f"{'target':14}{'':8}{'60%':>14}{1.5:10}{32:8}")
     with tempfile.TemporaryDirectory() as folder:

@@ -4,7 +4,6 @@ It prints each measured figure beside its bounds, and fails if one is outside th
 tests/cli/test_kinetic_flows.py runs the studies that have a short form.
 """
 
-import argparse
 import json
 import math
 import sys
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from harness import ROOT, Summary, run
+from options import studies_parser
 
 Case = dict[str, Any]
 
@@ -338,15 +338,12 @@ STUDIES = {study.__name__: study for study in [*SHORT_STUDIES, orszag_tang]}
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help=f"by default all of {', '.join(STUDIES)}")
+    parser = studies_parser(__doc__, STUDIES)
     parser.add_argument("--short", action="store_true", help="as in the tests")
     arguments = parser.parse_args()
-    if unknown := set(arguments.names) - set(STUDIES):
-        parser.error(f"there is no study {', '.join(sorted(unknown))}")
     holds = True
     with tempfile.TemporaryDirectory() as folder:
-        for name in arguments.names or STUDIES:
+        for name in arguments.studies:
             for figure in STUDIES[name](Lab(Path(folder), arguments.short)):
                 print(figure, flush=True)
                 holds &= figure.holds

@@ -8,15 +8,13 @@ GPU skips what needs one.
 import argparse
 import functools
 import math
-import re
 import statistics
-import subprocess
 import tempfile
 import time
 from collections.abc import Mapping
 from pathlib import Path
 
-from harness import PROGRAM, ROOT, Summary, run
+from harness import ROOT, Summary, has_gpu, machine, report, run
 
 CASE = ROOT / "bench" / "obstacles.yaml"
 STEPPING_SECONDS = 0.5
@@ -38,15 +36,6 @@ UNTUNED = [
     ((100003, 170), "plain"),
     ((170, 100002), "plain"),
 ]
-
-
-@functools.cache
-def machine() -> str:
-    return subprocess.check_output([PROGRAM, "info"], text=True)
-
-
-def has_gpu() -> bool:
-    return not re.search(r"^GPUs +none", machine(), re.MULTILINE)
 
 
 def devices() -> list[str]:
@@ -83,12 +72,6 @@ def rate(sites: Sites, device: str, flow: str = "plain", workers: int = 0, ranks
     keys = {"output.series.every": max(256, steps // 256), **FLOWS[flow]}
     summary = simulate(sites, steps, *options, keys=keys, ranks=ranks)
     return float(summary["updates_per_second"]) / 1e9
-
-
-def report(name: str, value: float, unit: str, least: float = 0, most: float = math.inf) -> None:
-    target = f"at least {least:g}" if least else f"at most {most:g}" if most < math.inf else ""
-    verdict = "" if not target else "met" if least <= value <= most else "MISSED"
-    print(f"{name:48}{value:9.4g} {unit:11}{target:15}{verdict}".rstrip(), flush=True)
 
 
 def label(sites: Sites) -> str:

@@ -4,7 +4,6 @@ Takes about two core-minutes, and six more for `strouhal`. The tests run the oth
 smaller `effort`, which leaves the flows as they are and gathers fewer samples.
 """
 
-import argparse
 import json
 import math
 import sys
@@ -19,6 +18,7 @@ import xarray as xr
 from harness import ROOT, run
 from lattice_gas_viscosity import ROW_SPACING, decay_viscosity, galilean_factor
 from numpy.typing import NDArray
+from options import studies_parser
 
 SHARED_CASES = ROOT.parent / "shared" / "cases"
 
@@ -310,15 +310,12 @@ def plot(study: str, figures: list[Figure], path: Path) -> None:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("studies", nargs="*", help=f"by default all: {', '.join(STUDIES)}")
+    parser = studies_parser(__doc__, STUDIES)
     parser.add_argument("--plot", action="store_true", help="redraw the plots in docs/images")
     arguments = parser.parse_args()
-    if unknown := set(arguments.studies) - set(STUDIES):
-        parser.error(f"no such study: {', '.join(unknown)}")
     failures = 0
     with tempfile.TemporaryDirectory() as folder:
-        for name in arguments.studies or STUDIES:
+        for name in arguments.studies:
             figures = list(STUDIES[name](Path(folder) / name, 1))
             print("\n".join(map(str, figures)) or f"skip {name}: its data are absent", flush=True)
             failures += sum(not figure.holds for figure in figures)

@@ -4,11 +4,11 @@
 measured figure beside its reference, and fails if one is out of tolerance.
 """
 
-import argparse
 import sys
 from pathlib import Path
 
-from harness import ROOT, run
+from harness import ROOT, run_and_tell
+from options import passing_parser
 
 SHARED_CASES = ROOT.parent / "shared" / "cases"
 LEAN = {
@@ -26,9 +26,7 @@ STUDIES: dict[str, tuple[Path, dict[str, object]]] = {
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, epilog="Other options, such as --set, go to `starflux run`."
-    )
+    parser = passing_parser(__doc__)
     parser.add_argument("stage", choices=["run", "judge"])
     parser.add_argument("name", choices=STUDIES)
     parser.add_argument("folder", type=Path)
@@ -36,8 +34,7 @@ def main() -> int:
     arguments, options = parser.parse_known_args()
     if arguments.stage == "run":
         case, sets = STUDIES[arguments.name]
-        summary = run(case, arguments.folder, *options, sets=LEAN | sets)
-        print(f"{arguments.name}: {summary['steps']} steps in {summary['step_seconds']:.1f} s")
+        run_and_tell(arguments.name, case, arguments.folder, *options, sets=LEAN | sets)
         return 0
     if options:
         parser.error(f"judge takes no {' '.join(options)}")

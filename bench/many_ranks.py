@@ -10,17 +10,13 @@ import math
 import os
 import subprocess
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness import PROGRAM, ROOT, run, set_options
+from harness import NO_OUTPUT, ONE_CORE, PROGRAM, ROOT, Sets, run, set_options
 
 SHARE = PROGRAM.parent / "bench" / "starflux-share"
-NO_OUTPUT = {"output.fields": False, "checkpoint.enabled": False}
-ONE_CORE = "--device", "cpu", "--workers", "1"
-
-Sets = Mapping[str, object]
 
 
 @dataclass

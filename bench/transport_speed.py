@@ -4,21 +4,16 @@ Each part named on the command line prints a table. `gpu` takes about a minute o
 """
 
 import argparse
-import os
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import ROOT, Summary, run
+from harness import CORES, ONE_CORE, ROOT, Sets, Summary, fastest
 
 TABLE = ROOT / "bench" / "transport-table.yaml"
 CUBE = ROOT / "bench" / "transport-cube.yaml"
-NO_OUTPUT = {"output.fields": False, "checkpoint.enabled": False}
 BENT = {"mesh.box.map": ["x + 0.05*sin(3*y)", "y + 0.05*sin(3*z)", "z + 0.05*sin(3*x)"]}
-ONE_CORE = "--device", "cpu", "--workers", "1"
-
-Sets = Mapping[str, object]
 
 
 @dataclass
@@ -28,10 +23,7 @@ class Bench:
     schnaps: float
 
     def run(self, case: Path, sets: Sets, *options: str, repeats: int = 3) -> Summary:
-        """The fastest of some runs."""
-        sets = {**NO_OUTPUT, **sets}
-        runs = [run(case, self.folder, *options, sets=sets) for _ in range(repeats)]
-        return min(runs, key=lambda summary: summary["step_seconds"])
+        return fastest(case, self.folder, *options, sets=sets, repeats=repeats)
 
     def rate(self, case: Path, sets: Sets, *options: str, repeats: int = 3) -> float:
         """In millions of unknowns and steps per second."""
@@ -120,7 +112,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=PARTS)
-    parser.add_argument("--cores", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--cores", type=int, default=CORES)
     parser.add_argument("--schnaps", type=float, default=0, help="its rate on this core, in M/s")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
