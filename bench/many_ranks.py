@@ -63,7 +63,8 @@ def report(study: Study, folder: Path, latency: float, bandwidth: float) -> None
     print(f"  a step alone takes {1e6 * alone:.0f} us")
     print("  ranks   rank   submit us   tasks   messages   kB sent   heap MB   predicted")
     for side in (4, 64):
-        for rank in (0, side * (side // 2) + math.isqrt(side)):
+        # The second is one that gathers for the multigrid, where there are ranks enough for that.
+        for rank in (0, side * (side // 2) + math.isqrt(side) + 2):
             total = share(study, folder, rank, side)
             step = {name: value / study.steps for name, value in total.items()}
             messages = max(step["sent"], step["received"])

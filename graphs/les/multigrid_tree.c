@@ -15,7 +15,7 @@ enum {
 /* A rank keeps only the nodes that it owns, their children and their ancestors. */
 struct sfx_mg_node {
     struct sfx_tile place;
-    int owner;   /* that of its first tile */
+    int owner;
     int64_t tag; /* of the right-hand side; the next is the solution's */
     /* On its owner and on its parent's. The root has none. */
     starpu_data_handle_t rhs, solution;
@@ -42,6 +42,14 @@ static bool is_mine(const struct sfx_mg_node *node)
 static int first_tile(const struct sfx_tiling *tiling, struct rectangle tiles)
 {
     return tiles.begin[1] * tiling->axis[0].tiles + tiles.begin[0];
+}
+
+/* A different tile at each depth, so that no rank gathers for several nodes. */
+static int owner_of(const struct sfx_tiling *tiling, struct rectangle tiles, int depth)
+{
+    int index = depth % (tiles.count[0] * tiles.count[1]);
+    int offset = index / tiles.count[0] * tiling->axis[0].tiles + index % tiles.count[0];
+    return sfx_tiling_owner(tiling, first_tile(tiling, tiles) + offset);
 }
 
 static struct sfx_tile place_of(const struct sfx_array *array, struct rectangle tiles)
@@ -80,12 +88,12 @@ static struct rectangle part_of(struct rectangle tiles, const int splits[2], int
     return part;
 }
 
-static struct sfx_mg_node *create_node(struct builder *builder, struct rectangle tiles)
+static struct sfx_mg_node *create_node(struct builder *builder, struct rectangle tiles, int depth)
 {
     const struct sfx_tiling *tiling = builder->rhs->tiling;
     struct sfx_mg_node *node = sfx_alloc(1, sizeof *node);
     node->place = place_of(builder->rhs, tiles);
-    node->owner = sfx_tiling_owner(tiling, first_tile(tiling, tiles));
+    node->owner = owner_of(tiling, tiles, depth);
     node->tag = builder->next_tag;
     builder->next_tag += 2;
     int splits[2];
@@ -94,7 +102,7 @@ static struct sfx_mg_node *create_node(struct builder *builder, struct rectangle
     int parts = splits[0] * splits[1];
     for (int index = 0; index < parts && parts > 1; index++) {
         struct rectangle part = part_of(tiles, splits, index);
-        struct sfx_mg_node *child = create_node(builder, part);
+        struct sfx_mg_node *child = create_node(builder, part, depth + 1);
         if (is_mine(node) || is_mine(child))
             give_handles(builder, child, part);
         if (child->rhs || child->child_count > 0)
@@ -111,8 +119,8 @@ struct sfx_mg_node *sfx_mg_tree_create(const struct sfx_array *rhs,
     const struct sfx_tiling *tiling = rhs->tiling;
     int64_t most_nodes = (int64_t)2 * tiling->count;
     struct builder builder = {rhs, solution, sfx_tags_reserve(2 * most_nodes)};
-    return create_node(&builder,
-                       (struct rectangle){.count = {tiling->axis[0].tiles, tiling->axis[1].tiles}});
+    const struct rectangle all = {.count = {tiling->axis[0].tiles, tiling->axis[1].tiles}};
+    return create_node(&builder, all, 0);
 }
 
 void sfx_mg_tree_destroy(struct sfx_mg_node *root)

@@ -26,7 +26,8 @@ void sfx_reduction_create(struct sfx_reduction *reduction, int parts, int sums, 
     for (int i = 0; i < parts; i++)
         reduction->parts[i] = sfx_handle_create(bytes);
     reduction->total = has_own_total(reduction) ? sfx_handle_create(bytes) : reduction->parts[0];
-    reduction->incoming = sfx_handle_create(bytes);
+    for (int i = 0; i < SFX_REDUCTION_BRANCHES; i++)
+        reduction->incoming[i] = sfx_handle_create(bytes);
     reduction->tag = sfx_tags_reserve(1);
 }
 
@@ -36,7 +37,8 @@ void sfx_reduction_destroy(struct sfx_reduction *reduction)
         sfx_handle_destroy(reduction->parts[i]);
     if (has_own_total(reduction))
         sfx_handle_destroy(reduction->total);
-    sfx_handle_destroy(reduction->incoming);
+    for (int i = 0; i < SFX_REDUCTION_BRANCHES; i++)
+        sfx_handle_destroy(reduction->incoming[i]);
     free(reduction->parts);
     *reduction = (struct sfx_reduction){0};
 }
@@ -53,33 +55,35 @@ static void submit_combine(struct sfx_reduction *reduction, starpu_data_handle_t
     sfx_submit(&sfx_combine_codelet, &buffers, &arguments, sizeof arguments, 1e-6);
 }
 
-static void submit_combine_from(struct sfx_reduction *reduction, int rank)
+static void submit_combine_from(struct sfx_reduction *reduction, int first_rank, int count)
 {
-    sfx_submit_receive(reduction->incoming, rank, reduction->tag);
-    submit_combine(reduction, &reduction->incoming, 1, true);
+    for (int i = 0; i < count; i++)
+        sfx_submit_receive(reduction->incoming[i], first_rank + i, reduction->tag);
+    if (count > 0)
+        submit_combine(reduction, reduction->incoming, count, true);
 }
 
-/* Recursive doubling among the largest power of two of ranks; the rest lean on a partner in it. */
+/* Up and down trees whose few roots double recursively. That takes about as many hops as doubling
+ * among all ranks would, but no rank's work grows with their count. */
 static void submit_across_ranks(struct sfx_reduction *reduction)
 {
-    int rank = sfx_rank();
-    int tree = 1;
-    while (2 * tree <= sfx_rank_count())
-        tree *= 2;
-    if (rank >= tree) {
-        sfx_submit_send(reduction->total, rank - tree, reduction->tag);
-        sfx_submit_receive(reduction->total, rank - tree, reduction->tag);
-        return;
+    const int rank = sfx_rank();
+    const int ranks = sfx_rank_count();
+    const int roots = ranks >= 4 ? 4 : SFX_MIN(ranks, 2);
+    const int first_child = roots + SFX_REDUCTION_BRANCHES * rank;
+    const int children = SFX_MIN(ranks - first_child, SFX_REDUCTION_BRANCHES);
+    submit_combine_from(reduction, first_child, children);
+    if (rank >= roots) {
+        int parent = (rank - roots) / SFX_REDUCTION_BRANCHES;
+        sfx_submit_send(reduction->total, parent, reduction->tag);
+        sfx_submit_receive(reduction->total, parent, reduction->tag);
     }
-    bool has_dependant = rank + tree < sfx_rank_count();
-    if (has_dependant)
-        submit_combine_from(reduction, rank + tree);
-    for (int distance = 1; distance < tree; distance *= 2) {
+    for (int distance = 1; distance < roots && rank < roots; distance *= 2) {
         sfx_submit_send(reduction->total, rank ^ distance, reduction->tag);
-        submit_combine_from(reduction, rank ^ distance);
+        submit_combine_from(reduction, rank ^ distance, 1);
     }
-    if (has_dependant)
-        sfx_submit_send(reduction->total, rank + tree, reduction->tag);
+    for (int i = 0; i < children; i++)
+        sfx_submit_send(reduction->total, first_child + i, reduction->tag);
 }
 
 void sfx_reduction_submit(struct sfx_reduction *reduction)

@@ -6,12 +6,16 @@
 
 #include "graphs/runtime/submit.h"
 
+enum {
+    SFX_REDUCTION_BRANCHES = 4 /* of the tree of ranks */
+};
+
 struct sfx_reduction {
     int sums, maxima; /* doubles: the first are added, of the others the largest is kept */
     int part_count;
     starpu_data_handle_t *parts; /* for the tiles' tasks to write */
     starpu_data_handle_t total;
-    starpu_data_handle_t incoming;
+    starpu_data_handle_t incoming[SFX_REDUCTION_BRANCHES];
     int64_t tag;
 };
 

@@ -98,6 +98,7 @@ def test_instruction_sets(starflux, expected, isa):
         ("tunnel", 3, 7),
         ("tunnel", 4, 2),
         ("square", 4, 4),
+        ("square", 7, 7),  # a reduction has branches only beyond four ranks
         ("sliver", 4, 4),
     ],
 )
