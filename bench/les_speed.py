@@ -1,7 +1,7 @@
 """Measures the speed and the memory of the LES, and prints each figure beside its target.
 
 Each part named on the command line prints a table. `convective` takes about a minute of an H100,
-and `hill`, `small`, `memory`, `sizes` and `stages` a few seconds of it each.
+and `hill`, `small`, `askervein`, `memory`, `sizes` and `stages` a few seconds of it each.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from harness import ROOT, Summary, run
 
 CONVECTIVE = ROOT / "bench" / "convective-layer.yaml"
 HEATED_BOX = ROOT / "bench" / "heated-box.yaml"
+ASKERVEIN = ROOT / "bench" / "askervein.yaml"
 SIDE = 3200  # of the convective layer's box, m
 CFL = 0.7  # the default, of the sum over directions
 NO_OUTPUT = {"output.fields": False, "checkpoint.enabled": False}
@@ -33,6 +34,8 @@ class Bench:
     cores: int
     cans: Path | None
     plot: Path
+    surface: Path | None
+    steps: int
 
     def run(self, case: Path, sets: Sets, *options: str, ranks: int = 0) -> Summary:
         return run(case, self.folder, *options, sets={**NO_OUTPUT, **sets}, ranks=ranks)
@@ -125,6 +128,27 @@ def measure_small(bench: Bench) -> None:
         report(f"102^3, {name}: ms a step", 1e3 * seconds_per_step(summary), most=0.8)
 
 
+def measure_askervein(bench: Bench) -> None:
+    """Askervein on 512 x 512 x 96 cells, with averages, profiles, maps and a line of probes."""
+    if not bench.surface:
+        raise SystemExit("askervein needs --surface")
+    line_a = {"from": [-869.8, -338.9], "to": [-28.2, 563.6], "points": 41, "height": 10}
+    sets = {
+        "mesh.terrain.file": str(bench.surface),
+        "mesh.cells": [2 * bench.cells, 2 * bench.cells, 3 * bench.cells // 8],
+        "mesh.first_cell": 512 / bench.cells,
+        "time.steps": bench.steps,
+        "output.average.from": 0,
+        "output.profiles.every": 100,
+        "output.above_ground": [10, 80],
+        "output.lines.a": line_a,
+    }
+    summary = bench.run(ASKERVEIN, sets, "--device", bench.device)
+    print_stages(f"Askervein, {summary['steps']} steps", summary)
+    report("half steps of Bi-CGStab a solve", summary["diagnostics"]["pressure_iterations"])
+    report("ns a cell and step (the target is an H100's)", nanoseconds(summary), most=1)
+
+
 def measure_cpu(bench: Bench) -> None:
     """One core, all cores and as many ranks, against CaNS if --cans is given."""
     layouts = [
@@ -215,6 +239,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "convective": measure_convective,
     "hill": measure_hill,
     "small": measure_small,
+    "askervein": measure_askervein,
     "cpu": measure_cpu,
     "memory": measure_memory,
     "sizes": measure_sizes,
@@ -239,6 +264,10 @@ def main() -> None:
         'prints {"nanoseconds": per cell and step, "cfl": of the sum over directions}',
     )
     parser.add_argument("--plot", type=Path, default=Path("les-speedup.png"))
+    parser.add_argument(
+        "--surface", type=Path, help="for askervein: the surface.nc that askervein.py leaves"
+    )
+    parser.add_argument("--steps", type=int, default=400, help="of askervein")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(
@@ -248,6 +277,8 @@ def main() -> None:
             options.cores,
             options.cans and options.cans.resolve(),
             options.plot,
+            options.surface and options.surface.resolve(),
+            options.steps,
         )
         for name in options.parts:
             print(f"== {name}: {PARTS[name].__doc__}", flush=True)
