@@ -16,9 +16,9 @@ template <typename Visit> static __device__ void visit_faces(const sfx_patch_vie
 
 static __global__ void waves_kernel(const __grid_constant__ sfx_patch_view v)
 {
-    int along = (int)(sfx_item() / SFX_OPEN_MODE_COUNT) - 1;
-    if (along <= v.length)
-        sfx_find_wave(&v, along, (int)(sfx_item() % SFX_OPEN_MODE_COUNT));
+    int index = (int)sfx_item() / (v.length + 2);
+    if (index < SFX_OPEN_MODE_COUNT)
+        sfx_find_wave(&v, (int)sfx_item() % (v.length + 2) - 1, index);
 }
 
 static __global__ void propose_kernel(const __grid_constant__ sfx_patch_view v)
