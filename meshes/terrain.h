@@ -43,6 +43,7 @@ struct sfx_terrain {
     double highest, steepest; /* above the lowest; the largest slope */
     struct sfx_georeference map;
     double *roughness;   /* z0 of each column, row after row; NULL without a roughness map */
+    const char *file;    /* that the heights came from; or NULL */
     char *history;       /* for the user: its file and what was done to it; NULL without a file */
     const char *warning; /* or NULL */
 };

@@ -227,6 +227,7 @@ int sfx_les_read_terrain_file(const struct sfx_settings *settings, struct sfx_te
         return key ? sfx_refuse(settings, key, "needs a raster in mesh.terrain.file") : SFX_OK;
     }
     const char *path = sfx_file(settings, KEY("file"));
+    terrain->file = path;
     terrain->history = sfx_format("%s", strrchr(path, '/') + 1);
     bool prepared = sfx_surface_reader && sfx_surface_reader->recognises(path);
     SFX_TRY(prepared ? read_prepared(settings, terrain) : prepare_raster(settings, terrain));

@@ -98,7 +98,7 @@ static int record_start(struct sfx_run *run)
 
 static int produce(struct sfx_run *run)
 {
-    SFX_TRY(sfx_surface_save(run->plan.solver, run->folder.path));
+    SFX_TRY(sfx_surface_save(run->plan.solver, &run->folder));
     if (run->now.step == 0)
         SFX_TRY(sfx_run_phase(run, "first output", record_start));
     SFX_TRY(sfx_loop(run));
@@ -172,6 +172,8 @@ int sfx_run(const struct sfx_options *options)
     int status = sfx_plan_make(options, &run.plan);
     if (status == SFX_OK)
         status = sfx_folder_inspect(options, run.plan.solver, &run.folder);
+    if (status == SFX_OK)
+        status = sfx_surface_inspect(run.plan.solver, options, &run.folder);
     if (status == SFX_OK)
         status = sfx_trace_prepare(options, &run.trace);
     if (status == SFX_OK) {

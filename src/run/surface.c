@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/files.h"
 #include "base/memory.h"
@@ -38,12 +39,56 @@ void sfx_surface_print(const struct sfx_solver *solver)
         sfx_warn("%s", terrain->warning);
 }
 
-int sfx_surface_save(const struct sfx_solver *solver, const char *folder)
+static bool is_same_file(const char *first, const char *second)
+{
+    struct stat a;
+    struct stat b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+/* Whether the file gives this ground already. The case's own may be finer than the mesh. */
+static bool serves(const char *path, const struct sfx_terrain *terrain)
+{
+    if (is_same_file(path, terrain->file))
+        return true;
+    const struct sfx_surface_reader *reader = &sfx_netcdf_surface_reader;
+    struct sfx_terrain stored = {0};
+    bool same = reader->recognises(path) && reader->read(path, &stored) == SFX_OK &&
+                stored.cells[0] == terrain->cells[0] && stored.cells[1] == terrain->cells[1];
+    if (same) {
+        sfx_terrain_set_ground(&stored, stored.heights);
+        same = sfx_terrain_hash(&stored) == sfx_terrain_hash(terrain);
+    }
+    sfx_terrain_release(&stored);
+    return same;
+}
+
+int sfx_surface_inspect(const struct sfx_solver *solver, const struct sfx_options *options,
+                        const struct sfx_folder *folder)
+{
+    if (!has_surface(solver) || options->overwrite || folder->resume)
+        return SFX_OK;
+    char *path = sfx_format("%s/" SFX_SURFACE_NAME, folder->path);
+    int status = SFX_OK;
+    if (sfx_rank() == 0 && options->folder && sfx_exists(path) &&
+        !serves(path, solver->grid.terrain))
+        status = sfx_fail(SFX_BAD_INPUT,
+                          "%s holds another surface; use --overwrite to replace it, or another "
+                          "folder",
+                          path);
+    free(path);
+    return sfx_agree(status);
+}
+
+int sfx_surface_save(const struct sfx_solver *solver, const struct sfx_folder *folder)
 {
     if (!has_surface(solver))
         return SFX_OK;
-    char *path = sfx_format("%s/" SFX_SURFACE_NAME, folder);
-    int status = sfx_rank() == 0 ? sfx_surface_write(path, solver->grid.terrain) : SFX_OK;
+    const struct sfx_terrain *terrain = solver->grid.terrain;
+    char *path = sfx_format("%s/" SFX_SURFACE_NAME, folder->path);
+    bool stays = folder->resume ? sfx_exists(path) : is_same_file(path, terrain->file);
+    int status = sfx_rank() == 0 && !stays ? sfx_surface_write(path, terrain) : SFX_OK;
     free(path);
     return sfx_agree(status);
 }
