@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/memory.h"
 
 enum {
@@ -256,4 +257,15 @@ double sfx_inflow_table_at(const struct sfx_inflow_table *table, int column, dou
     }
     double share = (height - height_of(below)) / (height_of(above) - height_of(below));
     return below->values[column] + share * (above->values[column] - below->values[column]);
+}
+
+uint64_t sfx_inflow_table_hash(const struct sfx_inflow_table *table)
+{
+    const size_t words = sizeof(double) / sizeof(uint32_t);
+    uint64_t hash = 0;
+    for (int column = 0; column < SFX_INFLOW_COLUMNS; column++) {
+        for (size_t row = 0; row < table->count && table->has[column]; row++)
+            hash += sfx_hash_words(column, row * words, &table->rows[row].values[column], words);
+    }
+    return hash;
 }

@@ -3,6 +3,7 @@
 #define SFX_GRAPHS_LES_INFLOW_TABLE_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/settings.h"
 
@@ -30,5 +31,7 @@ int sfx_inflow_table_read(const struct sfx_settings *settings, const char *key,
                           struct sfx_inflow_table *table);
 /* Linear between rows, and constant beyond them. */
 double sfx_inflow_table_at(const struct sfx_inflow_table *table, int column, double height);
+/* Of its values, and not of how the file spells them. */
+uint64_t sfx_inflow_table_hash(const struct sfx_inflow_table *table);
 
 #endif

@@ -191,6 +191,7 @@ static int initialise(struct sfx_solver *solver)
 static int start(struct sfx_solver *solver, struct sfx_clock now, const double *totals)
 {
     struct sfx_les *les = (struct sfx_les *)solver;
+    SFX_TRY(sfx_les_open_match_tables(les));
     les->step.dt = now.step > 0 ? les->stepper.past[0] : 1;
     sfx_halo_submit(les->halos[SFX_LES_PREDICTED]);
     struct sfx_les_drive first_drive = les->drive; /* which a restart must not change */

@@ -10,6 +10,7 @@
 struct side {
     struct sfx_inflow inflow; /* all zeros for any other type */
     starpu_data_handle_t modes, shapes;
+    double table_mark; /* as a checkpoint remembers it; 0 if that has none */
 };
 
 struct patch {
@@ -130,20 +131,51 @@ static int fill_given(struct sfx_les *les, double time)
     return SFX_OK;
 }
 
+/* As much of a table's hash as a checkpoint's number can hold, and never 0. */
+static double mark_of(const struct sfx_inflow_table *table)
+{
+    return (double)(sfx_inflow_table_hash(table) >> 12) + 1;
+}
+
+static void name_numbers(struct sfx_solver *solver, int index, struct side *side)
+{
+    static const char *const names[SFX_SIDES][2] = {{"xmin_travelled", "xmin_table"},
+                                                    {"xmax_travelled", "xmax_table"},
+                                                    {"ymin_travelled", "ymin_table"},
+                                                    {"ymax_travelled", "ymax_table"}};
+    if (side->inflow.turbulent)
+        solver->numbers[solver->number_count++] =
+            (struct sfx_state_number){names[index][0], &side->inflow.travelled};
+    if (side->inflow.table.count > 0)
+        solver->numbers[solver->number_count++] =
+            (struct sfx_state_number){names[index][1], &side->table_mark};
+}
+
+int sfx_les_open_match_tables(struct sfx_les *les)
+{
+    for (int index = 0; index < SFX_SIDES && les->open; index++) {
+        struct side *side = &les->open->sides[index];
+        double mark = mark_of(&side->inflow.table);
+        if (side->table_mark != 0 && side->table_mark != mark)
+            return sfx_refuse(les->settings,
+                              sfx_boundary_path(les->settings, sfx_side_names[index], "table").text,
+                              "its values differ from those with which the checkpoint was "
+                              "written; restore them, or start a new run");
+        side->table_mark = mark;
+    }
+    return SFX_OK;
+}
+
 int sfx_les_open_allocate(struct sfx_les *les)
 {
-    static const char *const names[SFX_SIDES] = {"xmin_travelled", "xmax_travelled",
-                                                 "ymin_travelled", "ymax_travelled"};
     struct sfx_les_open *open = les->open;
     if (!open)
         return SFX_OK;
     for (int index = 0; index < SFX_SIDES; index++) {
         struct side *side = &open->sides[index];
-        if (!side->inflow.turbulent)
-            continue;
-        sfx_inflow_create_modes(les, &side->inflow, &side->modes, &side->shapes);
-        les->solver.numbers[les->solver.number_count++] =
-            (struct sfx_state_number){names[index], &side->inflow.travelled};
+        if (side->inflow.turbulent)
+            sfx_inflow_create_modes(les, &side->inflow, &side->modes, &side->shapes);
+        name_numbers(&les->solver, index, side);
     }
     create_patches(les);
     sfx_reduction_create(&open->totals, SFX_MAX(open->patch_count, 1), SFX_OPEN_TOTAL_COUNT, 0);

@@ -13,6 +13,8 @@ static inline bool sfx_les_is_open(enum sfx_les_boundary type)
 int sfx_les_open_read(struct sfx_les *les);
 bool sfx_les_open_heats(const struct sfx_les *les);
 int sfx_les_open_allocate(struct sfx_les *les);
+/* Refuses a checkpoint that was written with other inflow tables. */
+int sfx_les_open_match_tables(struct sfx_les *les);
 void sfx_les_open_destroy(struct sfx_les *les);
 
 /* A tile's SFX_LES_OPEN_OFFSETS, or NULL. */

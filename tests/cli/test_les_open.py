@@ -170,6 +170,22 @@ def test_a_table_gives_the_profile(starflux, text):
     assert largest_error(starflux.run(flow, *SERIAL)) < 1e-12
 
 
+def test_a_restart_needs_the_same_values_in_the_table(starflux):
+    flow = with_table(starflux, "height,speed\n10,2.5\n50,4.5")
+    table = starflux.home / flow["boundaries"]["xmax"]["table"]
+    whole = starflux.run(flow, *SERIAL)
+    folder = starflux.run(flow, *SERIAL, keys={"time.steps": 2}).folder
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+
+    table.write_text("height,speed\n10,2.5\n50,4.6")
+    refused = starflux.run(flow, *SERIAL, "--restart", folder=folder, status=2)
+    assert "boundaries.xmax.table" in refused.error and "checkpoint" in refused.error
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+    table.write_text("# tidied\nspeed;z\n4.50;50\n2.50;10\n")
+    assert starflux.run(flow, *SERIAL, "--restart", folder=folder).state_hash == whole.state_hash
+
+
 def assert_refused(starflux, flow, words):
     result = starflux.run(flow, *SERIAL, status=2)
     assert words in result.error
