@@ -8,6 +8,7 @@
 #include "base/key_paths.h"
 #include "base/memory.h"
 #include "graphs/les/scalars.h"
+#include "graphs/les/site.h"
 
 static const char section[] = "physics.scalars";
 
@@ -50,15 +51,39 @@ static int item_of(const struct sfx_settings *settings, const char *path, int po
     return SFX_MIN(point, sfx_list_length(settings, path) - 1);
 }
 
+static double number_of(const struct sfx_settings *settings, struct sfx_path path, int point)
+{
+    return sfx_list(settings, path.text)[item_of(settings, path.text, point)];
+}
+
 static int read_coordinate(const struct sfx_settings *settings, const char *points, const char *key,
                            int point, double limit, double *value)
 {
     struct sfx_path path = sfx_path_join(points, key);
-    *value = sfx_list(settings, path.text)[item_of(settings, path.text, point)];
+    *value = number_of(settings, path, point);
     if (*value < 0 || *value > limit)
         return sfx_refuse(settings, path.text, "%g is outside the domain; expected 0 to %g", *value,
                           limit);
     return SFX_OK;
+}
+
+static bool is_on_map(const struct sfx_settings *settings, const char *points)
+{
+    return list_length(settings, points, "east") + list_length(settings, points, "north") > 0;
+}
+
+static int read_place(const struct sfx_les *les, const char *points, int point, double xy[2])
+{
+    const struct sfx_settings *settings = les->settings;
+    const double *size = les->domain.terrain.size;
+    if (is_on_map(settings, points)) {
+        struct sfx_path east = sfx_path_join(points, "east");
+        const double place[] = {number_of(settings, east, point),
+                                number_of(settings, sfx_path_join(points, "north"), point)};
+        return sfx_les_site_locate(les, east.text, place, xy);
+    }
+    SFX_TRY(read_coordinate(settings, points, "x", point, size[0], &xy[0]));
+    return read_coordinate(settings, points, "y", point, size[1], &xy[1]);
 }
 
 static int read_point(const struct sfx_les *les, const char *points, int point,
@@ -66,17 +91,16 @@ static int read_point(const struct sfx_les *les, const char *points, int point,
 {
     const struct sfx_terrain *terrain = &les->domain.terrain;
     int *cell = source->cell;
-    double place;
-    for (int axis = 0; axis < 2; axis++) {
-        SFX_TRY(read_coordinate(les->settings, points, axis == 0 ? "x" : "y", point,
-                                terrain->size[axis], &place));
+    double xy[2];
+    SFX_TRY(read_place(les, points, point, xy));
+    for (int axis = 0; axis < 2; axis++)
         cell[axis] =
-            SFX_MIN((int)(place / sfx_terrain_spacing(terrain, axis)), terrain->cells[axis] - 1);
-    }
+            SFX_MIN((int)(xy[axis] / sfx_terrain_spacing(terrain, axis)), terrain->cells[axis] - 1);
+    double height;
     double ground = sfx_terrain_height(terrain, cell[0], cell[1]);
-    SFX_TRY(read_coordinate(les->settings, points, "h", point, terrain->size[2] - ground, &place));
+    SFX_TRY(read_coordinate(les->settings, points, "h", point, terrain->size[2] - ground, &height));
     while (cell[2] + 1 < terrain->cells[2] &&
-           sfx_terrain_z(terrain, ground, terrain->faces[cell[2] + 1]) <= ground + place)
+           sfx_terrain_z(terrain, ground, terrain->faces[cell[2] + 1]) <= ground + height)
         cell[2]++;
     struct sfx_path rate = sfx_path_join(points, "rate");
     source->rate =
@@ -91,7 +115,8 @@ static bool varies(const struct sfx_formula *formula)
 
 static int read_points(const struct sfx_les *les, const char *points, struct sfx_scalar *scalar)
 {
-    static const char *const keys[] = {"x", "y", "h", "rate"};
+    bool on_map = is_on_map(les->settings, points);
+    const char *const keys[] = {on_map ? "east" : "x", on_map ? "north" : "y", "h", "rate"};
     int count = 0;
     for (int key = 0; key < SFX_COUNT(keys); key++)
         count = SFX_MAX(count, list_length(les->settings, points, keys[key]));

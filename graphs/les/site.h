@@ -38,6 +38,9 @@ void sfx_les_site_stencil(const struct sfx_les *les, int column, int row, double
 /* The columns around a point and their bilinear weights, without stencils. */
 void sfx_les_site_surround(const struct sfx_terrain *terrain, const double xy[2],
                            struct sfx_site_tap *taps);
+/* From east and north to x and y. Refuses, under `key`, a place outside the domain. */
+int sfx_les_site_locate(const struct sfx_les *les, const char *key, const double place[2],
+                        double xy[2]);
 
 /* site.c. Collective. The time averages of the moments: by moment, height, row and column on
  * rank 0, and by tap and moment. The caller frees them. */

@@ -91,12 +91,11 @@ static void add_probe(const struct sfx_les *les, struct sfx_les_site *own, struc
     site->probes[site->probe_count++] = probe;
 }
 
-static int check_place(const struct sfx_les *les, const char *key)
+int sfx_les_site_locate(const struct sfx_les *les, const char *key, const double place[2],
+                        double xy[2])
 {
     const double slack = 1e-6; /* of the size, for a point on an edge */
     const struct sfx_terrain *terrain = &les->domain.terrain;
-    const double *place = sfx_list(les->settings, key);
-    double xy[2];
     sfx_domain_from_map(&terrain->map, place, xy);
     if (fabs(xy[0] / terrain->size[0] - 0.5) <= 0.5 + slack &&
         fabs(xy[1] / terrain->size[1] - 0.5) <= 0.5 + slack)
@@ -108,6 +107,12 @@ static int check_place(const struct sfx_les *les, const char *key)
                       "[%.10g, %.10g] is outside the domain, which measures %g by %g m about "
                       "[%.9g, %.9g]; expected metres east and north on its map",
                       place[0], place[1], terrain->size[0], terrain->size[1], centre[0], centre[1]);
+}
+
+static int check_place(const struct sfx_les *les, const char *key)
+{
+    double xy[2];
+    return sfx_les_site_locate(les, key, sfx_list(les->settings, key), xy);
 }
 
 static int check_heights(const struct sfx_les *les, const char *key, const double *heights,

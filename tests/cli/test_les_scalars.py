@@ -126,6 +126,9 @@ def test_plume_is_gaussian(starflux):
         ({"a": {"points": {"x": 1, "y": 1, "h": 1}}}, "points.rate"),
         ({"a": {"points": {"x": 1, "y": 1, "h": 159, "rate": 1}}}, "points.h"),
         ({"a": {"points": {"x": [1, 2, 3], "y": [1, 2], "h": 1, "rate": 1}}}, "points.y"),
+        ({"a": {"points": {"east": 1, "north": 241, "h": 1, "rate": 1}}}, "outside the domain"),
+        ({"a": {"points": {"east": 1, "h": 1, "rate": 1}}}, "points.north"),
+        ({"a": {"points": {"east": 1, "north": 1, "y": 1, "h": 1, "rate": 1}}}, "points.y"),
         ({name: {"initial": 1} for name in "abcdefghi"}, "at most 8"),
     ],
 )

@@ -167,6 +167,33 @@ def test_a_prepared_surface_is_resampled_but_not_resized_or_overwritten(starflux
     assert "no whole surface" in check(starflux, case(file), status=2).error
 
 
+def test_a_run_replaces_no_surface_unasked(starflux):
+    description = case(raster(starflux))
+    other = case(raster(starflux, 2 * PLANE))
+    folder = check(starflux, description).folder
+    file = folder / "surface.nc"
+    prepared = file.read_bytes()
+    for options in [], ["--restart"]:
+        assert "surface.nc" in starflux.run(other, *options, folder=folder, status=2).error
+        assert list(folder.iterdir()) == [file]
+    starflux.run(description, "--workers=1", folder=folder)
+    starflux.run(case(file, (6, 4)), "--workers=1", "--overwrite", folder=folder)
+    assert file.read_bytes() == prepared
+    starflux.run(other, "--workers=1", "--overwrite", folder=folder)
+    assert file.read_bytes() != prepared
+
+
+def test_point_sources_take_map_coordinates(starflux):
+    """A wind from the south turns x to the north and y to the west, about the raster's middle."""
+    flow = case(raster(starflux), (8, 12), size=[400, 600], wind_from=180)
+    on_map = {"east": [CORNER[0] + 520, CORNER[0] + 30], "north": CORNER[1] + 130}
+    places = {"mapped": on_map, "plain": {"x": 130, "y": [80, 570]}}
+    scalars = {name: {"points": at | {"h": 5, "rate": [1, 2]}} for name, at in places.items()}
+    fields = starflux.run(flow | {"physics": {"scalars": scalars}}, "--workers=1").fields
+    assert fields.plain.max() > 0
+    np.testing.assert_array_equal(fields.mapped, fields.plain)
+
+
 def test_each_column_drags_by_its_own_roughness(starflux):
     flat = raster(starflux, 0 * PLANE + 200)
     lengths = raster(starflux, np.where(NORTH > 200, 1, 0.01))
