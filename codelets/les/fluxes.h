@@ -97,9 +97,12 @@ SFX_INLINE real sfx_diffused(const struct sfx_les_view *v, int field, ptrdiff_t 
     return value + v->ratio * (value - *sfx_cell(v, SFX_LES_PREDICTED, field, i, j, k));
 }
 
-/* Above a cell that has another above it. */
-SFX_INLINE struct sfx_level_face sfx_inner_face(const struct sfx_les_view *v, struct sfx_kind kind,
-                                                const struct sfx_layer *layer, ptrdiff_t i, int j)
+/* The diffusion through the face above a cell that has another above it. Its explicit part is added
+ * to `flux`, and nothing is known yet. */
+SFX_INLINE struct sfx_level_face sfx_inner_diffusion(const struct sfx_les_view *v,
+                                                     struct sfx_kind kind,
+                                                     const struct sfx_layer *layer, ptrdiff_t i,
+                                                     int j, real flux)
 {
     const int k = layer->k;
     const real *c = sfx_cell(v, SFX_LES_STATE, kind.field, i, j, k);
@@ -110,15 +113,25 @@ SFX_INLINE struct sfx_level_face sfx_inner_face(const struct sfx_les_view *v, st
             (*sfx_cell(v, SFX_LES_EDDY, 0, i, j, k) + *sfx_cell(v, SFX_LES_EDDY, 0, i, j, k + 1)) /
             2;
     real diffusivity = sfx_diffusivity(v, kind.field, eddy);
-    real flux = *sfx_cell(v, SFX_LES_FLUX, SFX_LES_W, i, j, k + 1) * (c[0] + c[layer->up]) / 2;
     if (kind.terrain)
         flux -= diffusivity * sfx_slope_gradient(&v->g, column, layer->face_decay[1], c,
                                                  v->arrays[SFX_LES_STATE].row, layer->up);
     if (kind.subgrid && kind.field != SFX_LES_THETA)
         flux -= eddy * sfx_level_transpose(v, kind, column, layer, i, j);
-    real conductance = diffusivity * sfx_conductance(kind.terrain, column, layer, 1);
+    const struct sfx_level_face face = {
+        flux, diffusivity * sfx_conductance(kind.terrain, column, layer, 1), 0};
+    return face;
+}
+
+SFX_INLINE struct sfx_level_face sfx_inner_face(const struct sfx_les_view *v, struct sfx_kind kind,
+                                                const struct sfx_layer *layer, ptrdiff_t i, int j)
+{
+    const int k = layer->k;
+    const real *c = sfx_cell(v, SFX_LES_STATE, kind.field, i, j, k);
+    real advected = *sfx_cell(v, SFX_LES_FLUX, SFX_LES_W, i, j, k + 1) * (c[0] + c[layer->up]) / 2;
+    struct sfx_level_face face = sfx_inner_diffusion(v, kind, layer, i, j, advected);
     real rise = sfx_diffused(v, kind.field, i, j, k + 1) - sfx_diffused(v, kind.field, i, j, k);
-    const struct sfx_level_face face = {flux, conductance, -conductance * rise};
+    face.known = -face.conductance * rise;
     return face;
 }
 

@@ -8,6 +8,7 @@
 #define SFX_CODELETS_LES_PREDICT_H
 
 #include "codelets/les/fluxes.h"
+#include "codelets/les/near_wall.h"
 
 /* After elimination a level's equation reads new[k] = value + coupling new[k + 1]. */
 struct sfx_eliminated {

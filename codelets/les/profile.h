@@ -3,6 +3,7 @@
 #define SFX_CODELETS_LES_PROFILE_H
 
 #include "codelets/les/fluxes.h"
+#include "codelets/les/near_wall.h"
 #include "codelets/les/observed.h"
 
 /* Some have an item per field of the state. */
@@ -45,24 +46,15 @@ SFX_INLINE void sfx_add_cell_moments(const struct sfx_les_view *v, bool terrain,
     }
 }
 
-/* All of sfx_inner_face's flux but advection, on the face above a cell. Taking it from that sum
- * would leave little of it in single precision. */
+/* All of the flux but advection, on the face above a cell. */
 SFX_INLINE double sfx_diffusive_flux(const struct sfx_les_view *v, struct sfx_kind kind, int i,
                                      int j, int k)
 {
     const struct sfx_layer layer = sfx_layer_at(&v->g, k);
-    const struct sfx_column column = sfx_column_at(&v->g, kind.terrain, i, j);
     const real *c = sfx_cell(v, SFX_LES_STATE, kind.field, i, j, k);
-    real eddy = (sfx_observed_eddy(v, i, j, k) + sfx_observed_eddy(v, i, j, k + 1)) / 2;
-    double gradient =
-        sfx_conductance(kind.terrain, column, &layer, 1) * ((double)c[layer.up] - c[0]);
-    if (kind.terrain)
-        gradient += sfx_slope_gradient(&v->g, column, layer.face_decay[1], c,
-                                       v->arrays[SFX_LES_STATE].row, layer.up);
-    double flux = -sfx_diffusivity(v, kind.field, eddy) * gradient;
-    if (kind.subgrid && kind.field != SFX_LES_THETA)
-        flux -= eddy * sfx_level_transpose(v, kind, column, &layer, i, j);
-    return flux;
+    const struct sfx_level_face face = sfx_inner_diffusion(v, kind, &layer, i, j, 0);
+    return face.flux - face.conductance * ((double)c[layer.up] - c[0]) +
+           sfx_near_wall_fluxes(v, kind.field, i, j, k);
 }
 
 SFX_INLINE void sfx_add_face_moments(const struct sfx_les_view *v, bool terrain, int i, int j,

@@ -10,7 +10,8 @@
 struct sfx_patch {
     double inward; /* +1 at the ground, -1 at the top */
     double slope[2];
-    double area; /* per horizontal area */
+    double area;  /* per horizontal area */
+    double depth; /* along the normal, per level height */
     double normal[3];
     double distance; /* of the nearest cell centre, along the normal */
     double values[4], wall[4];
@@ -26,6 +27,7 @@ SFX_INLINE struct sfx_patch sfx_patch_at(const struct sfx_les_view *v, int top, 
     struct sfx_patch patch = {top ? -1.0 : 1.0,
                               {top ? 0.0 : column.slope[0], top ? 0.0 : column.slope[1]}};
     patch.area = sqrt(1 + patch.slope[0] * patch.slope[0] + patch.slope[1] * patch.slope[1]);
+    patch.depth = column.stretch / patch.area;
     patch.distance = column.stretch / (2 * sfx_level(g, k, SFX_LES_INVERSE_THICKNESS) * patch.area);
     int row = v->arrays[SFX_LES_WALL_VALUES].row;
     SFX_UNROLL
@@ -83,6 +85,18 @@ SFX_INLINE void sfx_slide(const struct sfx_patch *patch, double viscosity, doubl
     }
 }
 
+/* What near_wall.h spreads. Stable air confines eddies to where phi is not far above 1. */
+SFX_INLINE void sfx_lend_stress(const struct sfx_patch *patch, double reach, double drag,
+                                double phi, double *items)
+{
+    SFX_UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        items[SFX_LES_STRESS + axis] =
+            -patch->inward * patch->area * drag * patch->tangential[axis];
+    items[SFX_LES_INVERSE_REACH] =
+        patch->depth * (1 / reach + fmax(phi - 1, 0.0) / patch->distance);
+}
+
 SFX_INLINE void sfx_rough_surface(const struct sfx_les_view *v,
                                   const struct sfx_les_surface *surface,
                                   const struct sfx_patch *patch, double *items)
@@ -104,6 +118,8 @@ SFX_INLINE void sfx_rough_surface(const struct sfx_les_view *v,
     double friction = ratio * speed;
     sfx_slide(patch, v->viscosity, ratio * friction, ratio * law.phi[0] / (SFX_KARMAN * d), items);
     items[SFX_LES_FRICTION_VELOCITY] = friction;
+    if (surface->reach > 0)
+        sfx_lend_stress(patch, surface->reach, ratio * friction, law.phi[0], items);
     if (surface->heating == SFX_LES_THETA_GRADIENT)
         return;
     double transfer = flux_given ? 1 : friction * SFX_KARMAN / law.integral[1];

@@ -80,6 +80,8 @@ enum sfx_les_surface_item {
     SFX_LES_WALL_DERIVATIVE = SFX_LES_EXPLICIT_FLUX + 4, /* along z, for the subgrid model */
     SFX_LES_GIVEN_GRADIENT = SFX_LES_WALL_DERIVATIVE + 4,
     SFX_LES_FRICTION_VELOCITY,
+    SFX_LES_STRESS, /* of a rough surface, as an upward flux of each velocity */
+    SFX_LES_INVERSE_REACH = SFX_LES_STRESS + 3, /* of that stress, in level heights */
     SFX_LES_SURFACE_ITEMS
 };
 
@@ -92,6 +94,7 @@ struct sfx_les_surface {
     enum sfx_les_boundary type;
     enum sfx_les_heating heating;
     double z0, z0_heat;
+    double reach; /* of the near-wall stress in neutral air; 0 for none */
 };
 
 struct sfx_les_physics {
@@ -106,6 +109,7 @@ struct sfx_les_physics {
     double sponge_from, sponge_rate;
     int sponge_level; /* the lowest that the sponge reaches anywhere */
     struct sfx_les_surface surfaces[2];
+    int near_wall_faces[2];   /* the inner faces that each one's stress reaches anywhere */
     struct sfx_mirror mirror; /* of the state */
     bool open[SFX_SIDES];     /* inflows and outflows */
 };

@@ -19,6 +19,8 @@ struct sfx_les_view {
     real dt, weights[3], ratio;
     real inverse_dt;
     int sponge_level;
+    real smagorinsky;
+    int near_wall_faces[2];
 };
 
 static inline void *sfx_les_buffer(const struct sfx_les_arguments *a, void *buffers[],
@@ -51,7 +53,9 @@ static inline struct sfx_les_view sfx_les_view_of(const struct sfx_les_arguments
         {(real)a->step.weights[0], (real)a->step.weights[1], (real)a->step.weights[2]},
         (real)a->step.ratio,
         (real)(1 / a->step.dt),
-        physics->sponge_level};
+        physics->sponge_level,
+        (real)physics->smagorinsky,
+        {physics->near_wall_faces[0], physics->near_wall_faces[1]}};
     for (int role = 0; role < SFX_LES_ARRAYS; role++)
         view.arrays[role] =
             sfx_field_of(&a->mesh, sfx_buffer(buffers, a->buffers[role]), a->planes[role]);

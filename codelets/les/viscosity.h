@@ -16,7 +16,7 @@
 #include "codelets/les/surface.h"
 
 struct sfx_closure {
-    real smagorinsky, ringing;
+    real ringing;
     real active[2]; /* inverse spacings, but 0 along a periodic axis of one cell */
     struct sfx_les_surface surfaces[2];
     int x0, y0, cells[2];
@@ -26,7 +26,6 @@ static inline struct sfx_closure sfx_closure_of(const struct sfx_les_arguments *
 {
     const struct sfx_les_mesh *mesh = &a->mesh;
     const struct sfx_closure closure = {
-        (real)a->physics.smagorinsky,
         (real)a->physics.ringing,
         {(real)(mesh->cells[0] > 1 || mesh->walls[SFX_XMIN] ? mesh->inverse_spacing[0] : 0),
          (real)(mesh->cells[1] > 1 || mesh->walls[SFX_YMIN] ? mesh->inverse_spacing[1] : 0)},
@@ -62,7 +61,7 @@ SFX_INLINE struct sfx_damping sfx_damping_at(const struct sfx_les_view *v,
         (real)(surface->type == SFX_LES_ROUGH ? surface->z0 : 0),
         (real)(slips[0] && slips[1] ? 0 : 1 / (SFX_KARMAN * SFX_KARMAN)),
         viscous * viscous,
-        closure->smagorinsky * sfx_level(&v->g, layer->k, SFX_LES_FILTER)};
+        v->smagorinsky * sfx_level(&v->g, layer->k, SFX_LES_FILTER)};
     return damping;
 }
 

@@ -177,6 +177,29 @@ static int read_surface(struct sfx_les *les, int side, struct sfx_les_surface *s
     return read_roughness(les, side, "z0_heat", &surface->z0_heat);
 }
 
+/* The grid holds no eddy under a few of its widest spacings. The reach, in those, was fitted to the
+ * log law. */
+static void set_near_wall_stress(struct sfx_les *les, int top)
+{
+    const double spacings = 2.5;
+    const struct sfx_terrain *terrain = &les->domain.terrain;
+    struct sfx_les_surface *surface = &les->physics.surfaces[top];
+    if (surface->type != SFX_LES_ROUGH || !les->physics.subgrid ||
+        !sfx_flag(les->settings, "physics.near_wall_stress"))
+        return;
+    const double *faces = terrain->faces;
+    const int levels = terrain->cells[2];
+    double thickness = top ? faces[levels] - faces[levels - 1] : faces[1];
+    double width = sqrt(sfx_terrain_spacing(terrain, 0) * sfx_terrain_spacing(terrain, 1));
+    surface->reach =
+        fmin(spacings * fmax(width, thickness), (terrain->size[2] - terrain->highest) / 2);
+    double least_depth = 2 * nearest_centre(terrain, top) / thickness; /* per level height */
+    for (int face = 1; face < levels; face++) {
+        double distance = top ? faces[levels] - faces[face] : faces[face];
+        les->physics.near_wall_faces[top] += least_depth * distance < surface->reach;
+    }
+}
+
 static int refuse_any(const struct sfx_les *les, int side, const char *keys, const char *reason)
 {
     struct sfx_names names = sfx_names_split(keys);
@@ -233,5 +256,7 @@ int sfx_les_read_boundaries(struct sfx_les *les)
                 les->physics.mirror.odd[side][field] = holds_value(wall, side, field);
         }
     }
+    for (int top = 0; top < 2; top++)
+        set_near_wall_stress(les, top);
     return SFX_OK;
 }

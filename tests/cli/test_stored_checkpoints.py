@@ -7,6 +7,8 @@ import pytest
 from conftest import ROOT
 
 FIXTURES = sorted((ROOT / "tests" / "fixtures").glob("format-*/*"))
+# The physics with which a fixture's first steps were taken, where the default has changed since.
+AS_WRITTEN = {"format-1/les": {"physics.near_wall_stress": False}}
 
 
 @pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: f"{path.parent.name}-{path.name}")
@@ -15,6 +17,7 @@ def test_a_stored_checkpoint_goes_on_like_an_uninterrupted_run(starflux, fixture
     folder.mkdir()
     shutil.copy(fixture / "checkpoint.nc", folder)
     case, later = fixture / "case.yaml", {"time.steps": 75}
+    later |= AS_WRITTEN.get(f"{fixture.parent.name}/{fixture.name}", {})
     resumed = starflux.run(case, "--restart", keys=later, folder=folder)
     whole = starflux.run(case, keys=later)
     assert resumed.summary["first_step"] > 0
