@@ -1,5 +1,7 @@
 """The same LES on any layout. This file needs only pytest and the standard library."""
 
+import csv
+
 import pytest
 
 HILL = "12 * (1 + sin(2*pi*x/Lx)) * (1 + cos(2*pi*y/Ly))"
@@ -16,6 +18,27 @@ BOX = {
     "y": "slip",
     "zmin": "wall",
     "zmax": {"type": "wall", "u": "2 + sin(t)", "theta_gradient": 0.01},
+}
+OPEN = {
+    "xmin": {"type": "inflow", "u": "3 + h/100", "v": -1, "turbulence": 0.1},
+    "ymax": {"type": "inflow", "u": "3 + t/50", "v": -1, "theta": "300 + z/100"},
+    "xmax": "outflow",
+    "ymin": "outflow",
+    "zmin": HEATED,
+}
+AIR = {
+    "coriolis": 0.01,
+    "geostrophic": {"speed": 4, "direction": 250},
+    "canopy": {"density": "(h < 30) * (x < 100) * (0.5 + 0.1*noise)"},
+    "scalars": {
+        "smoke": {"points": {"x": [50, 320], "y": 110, "h": [0, 35], "rate": [2, "0.1 * t"]}},
+        "dust": {"surface_flux": "1e-3 * (x < 100)", "initial": "noise > 0.8"},
+    },
+}
+PROBES = {
+    "above_ground": [2, 45],
+    "masts": {"top": {"at": [90, 20], "heights": [2, 45]}},
+    "lines": {"a": {"from": [30, 30], "to": [350, 240], "points": 7, "height": 45}},
 }
 # Errors against these lopsided formulas are fingerprints of whole fields, in the summary.
 PROBE = "sin(x/9 + y/7 + z/5) + x/Lx"
@@ -37,6 +60,12 @@ def case(ground, preconditioner, initial, physics, boundaries, precision="double
     }
 
 
+def site(*arguments):
+    """With all that a real site adds."""
+    plain = case(HILL, *arguments)
+    return plain | {"output": plain["output"] | PROBES}
+
+
 CASES = {
     "convective": case(None, "fft", WARM, SPONGE, {"zmin": HEATED}),
     "channel": case(None, "fft", WIND, DIRECT, {"z": "wall", "y": "wall"}),
@@ -46,6 +75,8 @@ CASES = {
     "bare-hill": case(HILL, "jacobi", WIND, DIRECT, {"y": "slip"}) | {"time": {"steps": 4}},
     "single-convective": case(None, "fft", WARM, SPONGE, {"zmin": HEATED}, "single"),
     "single-hill": case(HILL, "multigrid", WARM, {"viscosity": 0.1}, BOX, "single"),
+    "site": site("fft", WARM, AIR, OPEN),
+    "single-site": site("fft", WARM, AIR, OPEN, "single"),
 }
 SERIAL = "--device", "cpu", "--tiles", 1, "--workers", 1
 
@@ -57,6 +88,10 @@ def outcome(result):
     numbers = {name: value for name, value in summary["diagnostics"].items() if name not in noisy}
     for field, norms in summary["errors"].items():
         numbers |= {f"{field}.{norm}": value for norm, value in norms.items()}
+    if (result.folder / "probes.csv").exists():
+        with (result.folder / "probes.csv").open() as table:
+            for index, row in enumerate(csv.DictReader(table)):
+                numbers |= {f"{name}.{index}": float(row[name]) for name in ("mean_speed", "mean_w")}
     return numbers | {"time": summary["time"]}
 
 
@@ -144,8 +179,8 @@ def test_a_restart_on_another_layout(starflux, check, name):
     ("name", "device", "tiles"),
     [
         *((name, "cuda", 1) for name in CASES),
-        *((name, "cuda", 6) for name in ("convective", "box", "hill", "walled-hill")),
-        *((name, "all", 4) for name in ("channel", "hill", "single-convective")),
+        *((name, "cuda", 6) for name in ("convective", "box", "hill", "walled-hill", "site")),
+        *((name, "all", 4) for name in ("channel", "hill", "single-convective", "site")),
     ],
 )
 def test_devices(gpu, starflux, check, name, device, tiles):
