@@ -18,7 +18,7 @@ enum {
     SFX_SWEEP_PADDING = 32 /* cells that follow the last, for prefetching */
 };
 
-struct sfx_sweep_cell {
+struct __attribute__((aligned(8))) sfx_sweep_cell {
     /* Its first node in the group. On a cycle a cell is solved several times, and all but the last
      * hold the complement of that number: they leave f as it is. */
     int node;
@@ -93,28 +93,37 @@ SFX_INLINE void sfx_sweep_gather(const struct sfx_sweep_pass *pass, struct sfx_s
 #define SFX_LOAD_NUMBER(from) (*(from))
 #define SFX_STORE_NUMBER(to, value) (*(to) = (value))
 
-#define SFX_SWEEP_RIGHT_SIDE(value, pass, cell, i, dimension, pitch, LOAD)                         \
+/* What the cell itself adds to the right-hand side. `given` counts only if there is a source. */
+#define SFX_SWEEP_OWN_PART(value, pass, old, given)                                                \
     do {                                                                                           \
-        (value) = LOAD((pass)->f + sfx_sweep_node(cell) + (i));                                    \
+        (value) = (old);                                                                           \
         if ((pass)->update.corrects)                                                               \
             (value) *= 0;                                                                          \
         if ((pass)->source)                                                                        \
-            (value) += (pass)->tau * LOAD((pass)->source + sfx_sweep_node(cell) + (i));            \
+            (value) += (pass)->tau * (given);                                                      \
+    } while (0)
+
+#define SFX_SWEEP_RIGHT_SIDE(value, pass, cell, i, dimension, pitch, LOAD)                         \
+    do {                                                                                           \
+        SFX_SWEEP_OWN_PART(value, pass, LOAD((pass)->f + sfx_sweep_node(cell) + (i)),              \
+                           LOAD((pass)->source + sfx_sweep_node(cell) + (i)));                     \
         const double *g = sfx_sweep_block((pass)->blocks, (cell)->block) + (i);                    \
         SFX_UNROLL                                                                                 \
         for (int axis = 0; axis < 3 && axis < (dimension); axis++, g += (pitch))                   \
             (value) += LOAD(g) * LOAD((pass)->work + (cell)->upwind[axis] + (i));                  \
     } while (0)
 
-#define SFX_SWEEP_UPDATE(y, pass, at, LOAD, STORE)                                                 \
+#define SFX_SWEEP_REPLACE(present, y, pass, at, LOAD, STORE)                                       \
     do {                                                                                           \
-        __typeof__(y) old = LOAD((pass)->f + (at)),                                                \
-                      change = (pass)->update.corrects ? (y) : (y)-old;                            \
+        __typeof__(y) old = (present), change = (pass)->update.corrects ? (y) : (y)-old;           \
         if ((pass)->update.saves)                                                                  \
             STORE((pass)->k + (at), old + (pass)->update.keep * change);                           \
         if ((pass)->update.restores)                                                               \
             old = LOAD((pass)->k + (at));                                                          \
         STORE((pass)->f + (at), old + (pass)->update.step * change);                               \
     } while (0)
+
+#define SFX_SWEEP_UPDATE(y, pass, at, LOAD, STORE)                                                 \
+    SFX_SWEEP_REPLACE(LOAD((pass)->f + (at)), y, pass, at, LOAD, STORE)
 
 #endif

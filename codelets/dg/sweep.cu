@@ -1,137 +1,168 @@
-/* One kernel runs all the levels of a solve, with a barrier after each. A thread takes a node of a
- * cell, or a row; blockIdx.y is the component and blockIdx.z the lane. */
-#include <cooperative_groups.h>
-
+/* One kernel runs all the levels of several passes, each on a row of blocks with a barrier of its
+ * own: blockIdx.y is the component and blockIdx.z the pass. The passes are those of the lanes, or
+ * successive solves of one lane, each a level behind the one before. */
+#include "codelets/dg/small_cells.cuh"
 #include "codelets/dg/sweep.h"
-#include "codelets/launch.cuh"
-
-enum {
-    THREADS = 512 /* no cell has more nodes */
-};
 
 struct batch {
     struct {
         sfx_sweep_pass pass;
         int components, pitch, work_pitch;
-    } lanes[SFX_MOST_LANES];
-    int level_count; /* of the longest */
+    } passes[SFX_MOST_LANES];
+    int count;
+    bool in_file;
 };
 
-static __device__ void gather_level(const sfx_sweep_pass &pass, sfx_sweep_level level)
+typedef small_kind<3, 1, 1> no_small_kind;
+
+static __host__ __device__ double *counter_of(double *work, int work_pitch)
 {
-    for (size_t row = sfx_item(); row < (size_t)level.count; row += (size_t)gridDim.x * THREADS)
-        sfx_sweep_gather(&pass, pass.rows[level.first + row]);
+    return work + work_pitch - SFX_SWEEP_LINE;
 }
 
-static __device__ double multiply(const double *__restrict__ row, const double *right, int nodes,
-                                  int pitch)
+template <typename Kind>
+static __global__ void __launch_bounds__(THREADS, Kind::nodes == 1 ? 2 : 1)
+    sweep_kernel(const __grid_constant__ batch all)
 {
-    double y = 0;
-#pragma unroll 9
-    for (int j = 0; j < nodes; j++)
-        y += __ldg(row + j * pitch) * right[j];
-    return y;
-}
+    __shared__ __align__(sizeof(double2)) double shared[Kind::shared_values];
+    const auto &own = all.passes[blockIdx.z];
+    if ((int)blockIdx.y >= own.components || own.pass.level_count == 0)
+        return;
+    sfx_sweep_pass pass = own.pass;
+    sfx_sweep_select(&pass, blockIdx.y, own.pitch, own.work_pitch);
+    sfx_barrier barrier = {};
+    if (gridDim.x > 1 || all.in_file)
+        barrier.counter = (unsigned *)counter_of(pass.work, own.work_pitch);
+    if (all.in_file && blockIdx.z > 0)
+        barrier.leader = (unsigned *)((double *)barrier.counter - own.components * own.work_pitch);
 
-/* The right-hand sides alternate between two halves of `shared`, which spares a barrier. */
-static __device__ void solve_level(const sfx_sweep_pass &pass, sfx_sweep_level level,
-                                   double (*shared)[THREADS])
-{
-    int per_block = THREADS / level.nodes;
-    int member = threadIdx.x / level.nodes, i = threadIdx.x % level.nodes;
-    int half = 0;
-    for (int first = blockIdx.x * per_block; first < level.count; first += gridDim.x * per_block) {
-        bool active = member < per_block && first + member < level.count;
-        sfx_sweep_cell cell = pass.cells[level.first + first + (active ? member : 0)];
-        double *right = shared[half ^= 1] + member * level.nodes;
-        if (active) {
-            double value;
-            SFX_SWEEP_RIGHT_SIDE(value, &pass, &cell, i, pass.dimension, level.pitch,
-                                 SFX_LOAD_NUMBER);
-            right[i] = value;
-        }
-        __syncthreads();
-        if (!active)
-            continue;
-        const double *inverse =
-            sfx_sweep_block(pass.blocks, cell.block) + pass.dimension * level.pitch;
-        double y = multiply(inverse + i, right, level.nodes, level.pitch);
-        pass.work[cell.slot + i] = y;
-        if (cell.node >= 0)
-            SFX_SWEEP_UPDATE(y, &pass, cell.node + i, SFX_LOAD_NUMBER, SFX_STORE_NUMBER);
-    }
-}
-
-template <bool OneBlock>
-static __global__ void __launch_bounds__(THREADS) sweep_kernel(const __grid_constant__ batch all)
-{
-    __shared__ double shared[2][THREADS];
-    const auto &lane = all.lanes[blockIdx.z];
-    sfx_sweep_pass pass = lane.pass;
-    sfx_sweep_select(&pass, blockIdx.y, lane.pitch, lane.work_pitch);
-    int own_levels = (int)blockIdx.y < lane.components ? pass.level_count : 0;
-    for (int index = 0; index < all.level_count; index++) {
-        sfx_sweep_level level = index < own_levels ? pass.levels[index] : sfx_sweep_level{};
+    held_row<Kind> held = {~0U};
+    sfx_sweep_level next = pass.levels[0];
+    for (int index = 0; index < pass.level_count; index++) {
+        sfx_sweep_level level = next;
+        next = pass.levels[min(index + 1, pass.level_count - 1)];
+        sfx_barrier_arrive(&barrier);
         if (level.nodes == 0)
-            gather_level(pass, level);
+            gather_rows(pass, level, &barrier);
+        else if (Kind::nodes > 1 && level.nodes == Kind::nodes)
+            solve_small_cells(pass, level, &barrier, shared, &held);
         else
-            solve_level(pass, level, shared);
-        if (OneBlock)
-            __syncthreads();
-        else
-            cooperative_groups::this_grid().sync();
+            solve_cells(pass, level, &barrier, shared);
     }
+    sfx_barrier_arrive(&barrier);
+}
+
+typedef void sweep_function(batch all);
+
+static sweep_function *choose_kernel(int dimension, int nodes)
+{
+#define SMALL(d, n, turn)                                                                          \
+    if (dimension == (d) && nodes == (n))                                                          \
+    return sweep_kernel<small_kind<d, n, turn>>
+    if (getenv("SFX_B")) {
+        SMALL(2, 9, 2);
+        SMALL(3, 27, 2);
+    }
+    SMALL(2, 4, 4);
+    SMALL(2, 9, 4);
+    SMALL(2, 16, 3);
+    SMALL(2, 25, 3);
+    SMALL(3, 8, 4);
+    SMALL(3, 27, 3);
+    return sweep_kernel<no_small_kind>;
 }
 
 /* A barrier across blocks needs them all on the GPU at once, and costs more than a block's own. */
-static dim3 choose_blocks(const sfx_sweep_arguments *a)
+static void launch(const sfx_sweep_arguments *a, batch all)
 {
-    const int turns_before_spreading = 4;
+    const int widest_for_one = getenv("SFX_ONE") ? atoi(getenv("SFX_ONE")) : 2 * THREADS;
+    sweep_function *kernel = choose_kernel(a->dimension, a->lanes->usual_nodes);
     int widest = 0, components = 1, per_multiprocessor;
     for (int lane = 0; lane < a->lane_count; lane++) {
         widest = SFX_MAX(widest, a->lanes[lane].widest);
         components = SFX_MAX(components, a->lanes[lane].components);
     }
-    sfx_cuda_check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor,
-                                                                 sweep_kernel<false>, THREADS, 0));
-    int room = per_multiprocessor * sfx_cuda_multiprocessors() / (components * a->lane_count);
-    int wanted = widest <= turns_before_spreading * THREADS ? 1 : SFX_CEIL_DIV(widest, THREADS);
-    return dim3(SFX_MAX(SFX_MIN(wanted, room), 1), components, a->lane_count);
-}
-
-static void launch(batch all, dim3 blocks)
-{
+    sfx_cuda_check(
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, kernel, THREADS, 0));
+    int room = per_multiprocessor * sfx_cuda_multiprocessors() / (components * all.count);
+    int wanted = widest <= widest_for_one ? 1 : SFX_CEIL_DIV(2 * widest, THREADS);
+    dim3 blocks(SFX_MAX(SFX_MIN(wanted, room), 1), components, all.count);
     void *parameters[] = {&all};
-    if (blocks.x == 1)
-        sfx_launch(sweep_kernel<true>, blocks, THREADS, all);
+    if (blocks.x == 1 && !all.in_file)
+        sfx_launch(kernel, blocks, THREADS, all);
     else
-        sfx_cuda_check(cudaLaunchCooperativeKernel(sweep_kernel<false>, blocks, THREADS, parameters,
-                                                   0, starpu_cuda_get_local_stream()));
+        sfx_cuda_check(cudaLaunchCooperativeKernel(kernel, blocks, THREADS, parameters, 0,
+                                                   starpu_cuda_get_local_stream()));
 }
 
-static void copy(double *to, const double *from, size_t bytes)
+/* Ports are many and short, so one kernel moves them, a row of blocks each. */
+struct moves {
+    struct {
+        double *to;
+        const double *from;
+        int count;
+    } items[SFX_MOST_PORTS];
+    int count, longest;
+};
+
+static __global__ void move_kernel(const __grid_constant__ moves all)
 {
-    if (from)
-        sfx_cuda_copy(to, from, bytes);
-    else
-        sfx_cuda_zero(to, bytes);
+    const auto &move = all.items[blockIdx.y];
+    for (size_t i = sfx_item(); i < (size_t)move.count; i += (size_t)gridDim.x * blockDim.x)
+        move.to[i] = move.from ? move.from[i] : 0;
+}
+
+static void finish_moves(moves *all)
+{
+    const int per_thread = 4;
+    if (all->count > 0)
+        sfx_launch(move_kernel,
+                   dim3(SFX_CEIL_DIV(all->longest, per_thread * SFX_BLOCK), all->count), SFX_BLOCK,
+                   *all);
+    all->count = all->longest = 0;
+}
+
+static void add_move(void *context, double *to, const double *from, int count)
+{
+    auto *all = (moves *)context;
+    all->items[all->count++] = {to, from, count};
+    all->longest = SFX_MAX(all->longest, count);
+    if (all->count == SFX_COUNT(all->items))
+        finish_moves(all);
+}
+
+static void add_pass(batch *all, const sfx_sweep_lane *lane, sfx_sweep_pass pass, moves *before)
+{
+    all->passes[all->count++] = {pass, lane->components, lane->pitch, lane->work_pitch};
+    for (int c = 0; c < lane->components; c++)
+        add_move(before, counter_of(pass.work + (size_t)c * lane->work_pitch, lane->work_pitch),
+                 NULL, 1);
+}
+
+static void run_solves(const sfx_sweep_arguments *a, void *buffers[], int first, int count)
+{
+    batch all = {.in_file = count > 1};
+    moves ports = {};
+    for (int k = 0; k < count; k++) {
+        sfx_sweep_turn turn = {first + k, k};
+        for (const sfx_sweep_lane *lane = a->lanes; lane < a->lanes + a->lane_count; lane++)
+            add_pass(&all, lane, sfx_sweep_pass_of(a, lane, buffers, turn), &ports);
+        sfx_sweep_move(a, buffers, turn, false, add_move, &ports);
+    }
+    finish_moves(&ports);
+    launch(a, all);
+    for (int k = 0; k < count; k++)
+        sfx_sweep_move(a, buffers, {first + k, k}, true, add_move, &ports);
+    finish_moves(&ports);
 }
 
 void sfx_sweep_cuda(void *buffers[], void *arguments)
 {
-    static_assert(sizeof(batch) <= 4096, "a kernel's parameters are limited");
+    static_assert(sizeof(batch) <= 4096 && sizeof(moves) <= 4096,
+                  "a kernel's parameters are limited");
     auto *a = (const sfx_sweep_arguments *)arguments;
-    dim3 blocks = choose_blocks(a);
-    for (int solve = 0; solve < a->solves; solve++) {
-        batch all = {};
-        for (int i = 0; i < a->lane_count; i++) {
-            const sfx_sweep_lane *lane = &a->lanes[i];
-            all.lanes[i] = {sfx_sweep_pass_of(a, lane, buffers, solve), lane->components,
-                            lane->pitch, lane->work_pitch};
-            all.level_count = SFX_MAX(all.level_count, lane->level_count);
-        }
-        sfx_sweep_move(a, buffers, solve, false, copy);
-        launch(all, blocks);
-        sfx_sweep_move(a, buffers, solve, true, copy);
-    }
+    int room = sfx_cuda_multiprocessors() / a->lanes->components;
+    int at_once = a->lane_count == 1 ? SFX_MAX(SFX_MIN(a->lanes->work_arrays, room), 1) : 1;
+    for (int first = 0; first < a->solves; first += at_once)
+        run_solves(a, buffers, first, SFX_MIN(at_once, a->solves - first));
 }

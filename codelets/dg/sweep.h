@@ -36,7 +36,8 @@ struct sfx_sweep_lane {
     struct sfx_sweep_layout layout;
     int first_level, level_count;
     int first_plane, components, pitch, work_pitch;
-    int widest; /* nodes in a level */
+    int widest, usual_nodes; /* in the widest level, and in each of its cells */
+    int work_arrays;         /* that follow each other; a GPU runs as many solves at once */
     double tau;
 };
 
@@ -49,6 +50,17 @@ struct sfx_sweep_arguments {
     struct sfx_sweep_port ports[SFX_MOST_PORTS];
 };
 
+/* One of a task's solves, and the work array that it uses. */
+struct sfx_sweep_turn {
+    int solve, work_array;
+};
+
+static inline double *sfx_sweep_work(void *buffers[], const struct sfx_sweep_lane *lane, int array)
+{
+    return (double *)sfx_buffer(buffers, lane->buffers.work) +
+           (size_t)array * lane->components * lane->work_pitch;
+}
+
 static inline double *sfx_sweep_slice(void *buffers[], struct sfx_sweep_slices slices, int solve)
 {
     double *values = (double *)sfx_buffer(buffers, slices.buffer);
@@ -58,7 +70,7 @@ static inline double *sfx_sweep_slice(void *buffers[], struct sfx_sweep_slices s
 /* That of the lane's first component. */
 static inline struct sfx_sweep_pass sfx_sweep_pass_of(const struct sfx_sweep_arguments *a,
                                                       const struct sfx_sweep_lane *lane,
-                                                      void *buffers[], int solve)
+                                                      void *buffers[], struct sfx_sweep_turn turn)
 {
     const char *program = (const char *)sfx_buffer(buffers, lane->buffers.program);
     struct sfx_sweep_pass pass = {
@@ -67,12 +79,12 @@ static inline struct sfx_sweep_pass sfx_sweep_pass_of(const struct sfx_sweep_arg
         (const struct sfx_sweep_row *)(program + lane->layout.rows),
         (const struct sfx_sweep_term *)program,
         (const double *)sfx_buffer(buffers, lane->buffers.blocks),
-        sfx_sweep_slice(buffers, lane->source, solve),
+        sfx_sweep_slice(buffers, lane->source, turn.solve),
         (double *)sfx_buffer(buffers, lane->buffers.f) + (size_t)lane->first_plane * lane->pitch,
         (double *)sfx_buffer(buffers, lane->buffers.k),
-        (double *)sfx_buffer(buffers, lane->buffers.work),
+        sfx_sweep_work(buffers, lane, turn.work_array),
         lane->tau,
-        a->updates[(a->first_solve + solve) % a->stages],
+        a->updates[(a->first_solve + turn.solve) % a->stages],
         lane->level_count,
         a->dimension,
     };
@@ -90,16 +102,17 @@ SFX_INLINE void sfx_sweep_select(struct sfx_sweep_pass *pass, int component, int
 }
 
 /* Calls `copy` for all that enters, or all that leaves; `from` is NULL for zeros. */
-static inline void sfx_sweep_move(const struct sfx_sweep_arguments *a, void *buffers[], int solve,
-                                  bool leaving,
-                                  void (*copy)(double *to, const double *from, size_t bytes))
+static inline void
+sfx_sweep_move(const struct sfx_sweep_arguments *a, void *buffers[], struct sfx_sweep_turn turn,
+               bool leaving, void (*copy)(void *context, double *to, const double *from, int count),
+               void *context)
 {
     for (const struct sfx_sweep_port *port = a->ports; port < a->ports + a->port_count; port++) {
         const struct sfx_sweep_lane *lane = &a->lanes[port->lane];
-        double *outer = sfx_sweep_slice(buffers, port->slices, solve);
-        double *inner = (double *)sfx_buffer(buffers, lane->buffers.work) + port->place;
+        double *outer = sfx_sweep_slice(buffers, port->slices, turn.solve);
+        double *inner = sfx_sweep_work(buffers, lane, turn.work_array) + port->place;
         for (int c = 0; c < lane->components && port->leaves == leaving; c++) {
-            copy(leaving ? outer : inner, leaving ? inner : outer, port->count * sizeof(double));
+            copy(context, leaving ? outer : inner, leaving ? inner : outer, port->count);
             outer = outer ? outer + port->count : NULL;
             inner += lane->work_pitch;
         }

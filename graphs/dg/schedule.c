@@ -119,7 +119,10 @@ static void add_level(struct sfx_schedule *schedule, struct sfx_sweep_level leve
 {
     if (level.count > 0)
         SFX_APPEND(schedule->levels, schedule->level_count, schedule->level_capacity) = level;
-    schedule->widest = SFX_MAX(schedule->widest, level.count * level.nodes);
+    if (level.count * level.nodes > schedule->widest) {
+        schedule->widest = level.count * level.nodes;
+        schedule->usual_nodes = level.nodes;
+    }
 }
 
 static struct sfx_sweep_level store_rows(struct sfx_schedule *schedule, struct row_list *rows)
@@ -259,6 +262,7 @@ void sfx_schedule_make(struct sfx_schedule *schedule, const struct sfx_system *s
     for (int i = first; i >= 0; i = rounds->visits[i].later)
         ranges[i] = schedule_visit(&s, rounds, &rounds->visits[i]);
     fresh_slot(&s);
+    schedule->work.size += SFX_SWEEP_LINE;
     sfx_solves_release(&s.solves);
     void *lists[] = {s.tallies,          s.ready.items,        s.level.items, s.passed_over.items,
                      s.free_slots.items, s.gather_slots.items, s.early.items, s.late.items};

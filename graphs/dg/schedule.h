@@ -5,7 +5,8 @@
 
 #include "graphs/dg/rounds.h"
 
-/* Of the work array, in doubles: zeros, the imports, the exports, and then the slots. */
+/* Of the work array, in doubles: zeros, the imports, the exports, the slots, and a line for a
+ * GPU's barrier. */
 struct sfx_work_layout {
     int imports, exports, size;
 };
@@ -18,7 +19,7 @@ struct sfx_schedule {
     size_t level_count, cell_count, row_count, term_count;
     size_t level_capacity, row_capacity, term_capacity;
     struct sfx_work_layout work;
-    int widest; /* nodes in a level */
+    int widest, usual_nodes; /* in the widest level, and in each of its cells */
 };
 
 struct sfx_level_range {

@@ -93,6 +93,8 @@ static void add_lane(struct task *task, const struct sfx_sweep *sweep, size_t in
                                     .pitch = pitch,
                                     .work_pitch = tile->work_layout.size,
                                     .widest = tile->widest,
+                                    .usual_nodes = tile->usual_nodes,
+                                    .work_arrays = tile->work_arrays,
                                     .tau = sweep->problem.tau};
     lane->buffers.f = sfx_use(buffers, solves->f->handles[visit->tile], STARPU_RW);
     lane->buffers.k =

@@ -17,7 +17,7 @@ struct sfx_sweep {
         starpu_data_handle_t program, blocks, work;
         struct sfx_sweep_layout layout;
         struct sfx_work_layout work_layout;
-        int widest;
+        int widest, usual_nodes, work_arrays;
         double solve_seconds; /* of one cell, on a core */
     } * tiles;
     struct sfx_sweep_message {

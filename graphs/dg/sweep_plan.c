@@ -9,6 +9,10 @@
 #include "graphs/runtime/ranks.h"
 #include "graphs/runtime/runtime.h"
 
+enum {
+    MOST_SOLVES_PER_TASK = 12
+};
+
 struct planning {
     struct sfx_sweep *sweep;
     struct sfx_system *systems;
@@ -33,6 +37,21 @@ static double solve_seconds(const struct sfx_system *system, int components)
            0.1e-9 * (double)system->block_bytes / system->cell_count;
 }
 
+/* Where a wavefront cannot fill a GPU, successive solves follow each other through the levels. That
+ * needs each cell to be solved once. */
+static int count_work_arrays(const struct sfx_sweep *sweep, const struct sfx_system *system,
+                             int tile, int widest)
+{
+    const int nodes_to_fill_a_gpu = getenv("SFX_FILL") ? atoi(getenv("SFX_FILL")) : 1 << 20;
+    if (!system->domain->wavefronts || sweep->problem.one_by_one || sweep->rounds.has_cycle ||
+        sweep->rounds.solves[tile].count != (size_t)system->cell_count)
+        return 1;
+    int count = MOST_SOLVES_PER_TASK;
+    while (count > 1 && (MOST_SOLVES_PER_TASK % count != 0 || widest > nodes_to_fill_a_gpu / count))
+        count--;
+    return count;
+}
+
 static void store_program(struct sfx_sweep_tile *tile, const struct sfx_schedule *schedule,
                           int components)
 {
@@ -41,7 +60,9 @@ static void store_program(struct sfx_sweep_tile *tile, const struct sfx_schedule
     starpu_data_release(tile->program);
     tile->work_layout = schedule->work;
     tile->widest = schedule->widest;
-    tile->work = sfx_handle_create((size_t)components * schedule->work.size * sizeof(double));
+    tile->usual_nodes = schedule->usual_nodes;
+    tile->work = sfx_handle_create((size_t)tile->work_arrays * components * schedule->work.size *
+                                   sizeof(double));
     sfx_submit_zero(tile->work);
 }
 
@@ -53,6 +74,8 @@ static void make_programs(struct sfx_sweep *sweep, struct sfx_system *systems)
     sweep->ranges = sfx_alloc(sweep->rounds.visit_count, sizeof *sweep->ranges);
     sfx_runtime_on_host(make_schedules, &planning);
     FOR_EACH_TILE (tile, tiling) {
+        sweep->tiles[tile].work_arrays =
+            count_work_arrays(sweep, &systems[tile], tile, planning.schedules[tile].widest);
         store_program(&sweep->tiles[tile], &planning.schedules[tile], sweep->problem.components);
         sweep->tiles[tile].solve_seconds = solve_seconds(&systems[tile], sweep->problem.components);
         sfx_schedule_release(&planning.schedules[tile]);
@@ -73,8 +96,9 @@ static const struct sfx_border *border_of(const struct sfx_sweep *sweep,
  * overhead and finds its data in the cache, but its messages hold the faces of them all. */
 static void choose_solves_per_task(struct sfx_sweep *sweep, const struct sfx_system *systems)
 {
-    const double most = 12, longest_task = 10e-3, message_share = 0.25, spare_values = 1e6;
+    const double message_share = 0.25, spare_values = 1e6;
     const struct sfx_domain *domain = sweep->problem.domain;
+    const double longest_task = domain->wavefronts ? 2 : 10e-3; /* on a core */
     double sent = 0, seconds = 0, solves = 0, cells = 0;
     for (size_t v = 0; v < sweep->rounds.visit_count; v++) {
         const struct sfx_visit *visit = &sweep->rounds.visits[v];
@@ -93,7 +117,7 @@ static void choose_solves_per_task(struct sfx_sweep *sweep, const struct sfx_sys
     double fitting = fmin(room, longest_task * domain->tiling->count / sums[1]);
     sweep->solves_per_task = sweep->rounds.has_cycle || sweep->problem.one_by_one
                                  ? 1
-                                 : (int)fmax(1, fmin(most, fitting));
+                                 : (int)fmax(1, fmin(MOST_SOLVES_PER_TASK, fitting));
     sweep->repeats = sums[2] / sums[3];
     MPI_Bcast(&sweep->solves_per_task, 1, MPI_INT, 0, MPI_COMM_WORLD);
 }
