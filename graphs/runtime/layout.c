@@ -99,10 +99,10 @@ int sfx_layout_tiles(const struct sfx_layout *layout, double core_seconds)
     const int most_per_worker = 4;
     if (layout->tiles > 0)
         return layout->tiles;
-    if (layout->all_cpu_workers == 0)
-        return layout->all_cuda_workers;
     int ranks = sfx_rank_count();
-    int workers = SFX_CEIL_DIV(layout->all_cpu_workers + layout->all_cuda_workers, ranks);
+    if (layout->all_cuda_workers > 0) /* each cut costs a GPU more than all the cores could add */
+        return SFX_MAX(layout->all_cuda_workers, ranks);
+    int workers = SFX_CEIL_DIV(layout->all_cpu_workers, ranks);
     double rank_seconds = core_seconds / ranks;
     if (workers == 1 || rank_seconds < workers * shortest_task)
         return ranks * (int)fmax(1, fmin(workers, rank_seconds / shortest_task));

@@ -1,5 +1,6 @@
 #include "graphs/runtime/runtime.h"
 
+#include <math.h>
 #include <starpu_mpi.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -92,7 +93,7 @@ static bool should_pin(const struct sfx_layout *layout)
 
 /* StarPU's idle workers spin, on cores that the submitting, writing and MPI threads need too, and
  * steal each task of a chain from the core that holds its data. So one that is idle soon yields,
- * and later sleeps for a small share of the time that it has been idle. Beside a GPU, all keep
+ * and later sleeps for a small share of the time that it has been idle. A GPU's worker keeps
  * polling. StarPU also calls this between tasks, where a yield would hand a time slice to any busy
  * program. */
 static unsigned rest_if_idle(void *unused)
@@ -109,7 +110,7 @@ static unsigned rest_if_idle(void *unused)
         idle_since = sfx_wall_seconds();
     tasks_then = tasks;
     double idle = sfx_wall_seconds() - idle_since;
-    if (idle > sleep_after && worker >= 0 && running->cuda_workers == 0)
+    if (idle > sleep_after && worker >= 0 && starpu_worker_get_type(worker) == STARPU_CPU_WORKER)
         usleep((useconds_t)(1e6 * SFX_MIN(idle / 16, longest_sleep)));
     else if (idle > yield_after)
         sched_yield();
@@ -160,6 +161,16 @@ static int start_starpu(const struct sfx_layout *layout)
     return SFX_OK;
 }
 
+/* One slow task on a core keeps the GPU waiting, and so does a GPU's whole tile on the bus. But
+ * data that the GPU cannot hold is no nearer to it than to the cores. */
+static struct sfx_core_limits choose_core_limits(const struct sfx_layout *layout)
+{
+    const double longest = 0.02, largest = 1 << 20;
+    if (layout->cuda_workers == 0 || layout->cpu_workers == 0 || !layout->fits_on_gpus)
+        return (struct sfx_core_limits){INFINITY, INFINITY};
+    return (struct sfx_core_limits){longest, layout->tiles > 0 ? INFINITY : largest};
+}
+
 int sfx_runtime_start(const struct sfx_layout *layout)
 {
     running = layout;
@@ -173,7 +184,7 @@ int sfx_runtime_start(const struct sfx_layout *layout)
         if (starpu_mpi_init_comm(NULL, NULL, 0, task_communicator) != 0)
             sfx_fatal("StarPU-MPI did not start");
     }
-    sfx_submit_start(task_communicator);
+    sfx_submit_start(task_communicator, choose_core_limits(layout));
     return SFX_OK;
 }
 

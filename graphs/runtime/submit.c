@@ -1,5 +1,6 @@
 #include "graphs/runtime/submit.h"
 
+#include <math.h>
 #include <starpu_mpi.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,20 +19,20 @@ enum {
     GRAIN = 64 /* bytes per vector element; StarPU counts elements in 32 bits */
 };
 
-/* Beside a GPU, no core is given a task that takes longer. */
-static const double longest_core_task = 0.02;
 /* Shorter tasks are glue between stages, and go first. */
 static const double glue_seconds = 20e-6;
 
 static MPI_Comm messages;
+static struct sfx_core_limits core_limits;
 static int64_t next_tag;
 static unsigned round_sizes[ROUNDS_IN_FLIGHT];
 static int round_index;
 static bool in_background;
 
-void sfx_submit_start(MPI_Comm communicator)
+void sfx_submit_start(MPI_Comm communicator, struct sfx_core_limits limits)
 {
     messages = communicator;
+    core_limits = limits;
 }
 
 starpu_data_handle_t sfx_handle_create(size_t bytes)
@@ -110,6 +111,14 @@ static void forget_readers(struct starpu_data_descr use)
     starpu_data_set_user_data(use.handle, (void *)reads);
 }
 
+static bool is_beyond_a_core(const struct sfx_buffers *buffers, double core_seconds)
+{
+    double bytes = 0;
+    for (int i = 0; i < buffers->count && isfinite(core_limits.bytes); i++)
+        bytes += (double)starpu_data_get_size(buffers->items[i].handle);
+    return core_seconds > core_limits.seconds || bytes > core_limits.bytes;
+}
+
 void sfx_submit(struct starpu_codelet *codelet, const struct sfx_buffers *buffers,
                 const void *arguments, size_t size, double core_seconds)
 {
@@ -125,7 +134,7 @@ void sfx_submit(struct starpu_codelet *codelet, const struct sfx_buffers *buffer
     task->priority = in_background ? -1 : core_seconds < glue_seconds;
     sfx_timing_attach(task);
     sfx_dependencies_add(SFX_EVENT_TASK, codelet->name, buffers->items, buffers->count);
-    if (core_seconds > longest_core_task && starpu_cuda_worker_get_count() > 0)
+    if (is_beyond_a_core(buffers, core_seconds))
         task->where = STARPU_CUDA;
     if (starpu_task_submit(task) != 0)
         sfx_fatal("no worker can run the codelet %s", codelet->name);

@@ -6,7 +6,12 @@
 #include <starpu.h>
 #include <stdbool.h>
 
-void sfx_submit_start(MPI_Comm communicator);
+/* A task that would take a core longer, or whose data is larger, runs on a GPU. */
+struct sfx_core_limits {
+    double seconds, bytes;
+};
+
+void sfx_submit_start(MPI_Comm communicator, struct sfx_core_limits limits);
 
 /* A block of memory with no home: it exists only where a task has used it. */
 starpu_data_handle_t sfx_handle_create(size_t bytes);

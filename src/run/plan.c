@@ -79,13 +79,14 @@ static double gpu_load(const struct sfx_plan *plan)
 /* Data too large for the GPUs streams through them, in tiles small enough to hold several. */
 static void decompose(struct sfx_plan *plan)
 {
-    const int tiles_held = 6;
+    const int tiles_held = 6, tiles_per_core = 4;
     struct sfx_layout *layout = &plan->layout;
     plan->solver->type->decompose(plan->solver, layout);
     double load = gpu_load(plan);
     layout->fits_on_gpus = load <= 1;
     if (!layout->fits_on_gpus && layout->tiles == 0) {
         layout->tiles = layout->all_cuda_workers * (int)fmin(ceil(tiles_held * load), 1024);
+        layout->tiles = SFX_MAX(layout->tiles, tiles_per_core * layout->all_cpu_workers);
         plan->solver->type->decompose(plan->solver, layout);
     }
 }
