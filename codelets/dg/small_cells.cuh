@@ -6,11 +6,15 @@
 
 #include "codelets/dg/levels.cuh"
 
-template <int Dimension, int Nodes, int Turn> struct small_kind {
-    static const int dimension = Dimension, nodes = Nodes, turn = Turn;
+enum {
+    TURN = 2 /* with more, registers spill */
+};
+
+template <int Dimension, int Nodes> struct small_kind {
+    static const int dimension = Dimension, nodes = Nodes;
     static const int per_warp = SFX_WARP / Nodes, teams = THREADS / SFX_WARP * per_warp;
     static const int padded = SFX_ROUND_UP(Nodes, 2); /* right-hand sides are read in pairs */
-    static const int shared_values = SFX_MAX(2 * THREADS, Turn *teams *padded);
+    static const int shared_values = SFX_MAX(2 * THREADS, TURN *teams *padded);
 };
 
 /* A thread's row of a block. Affine cells share theirs, so it seldom changes. */
@@ -78,20 +82,20 @@ static __device__ void solve_turn(const sfx_sweep_pass &pass, const run &own,
                                   double *rights, held_row<Kind> *held)
 {
     const int i = own.i, stride = Kind::teams * Kind::padded;
-    double f[Kind::turn], source[Kind::turn], upwind[Kind::turn][Kind::dimension];
+    double f[TURN], source[TURN], upwind[TURN][Kind::dimension];
     SFX_UNROLL
-    for (int k = 0; k < Kind::turn; k++) {
+    for (int k = 0; k < TURN; k++) {
         f[k] = pass.f[sfx_sweep_node(&cells[k]) + i];
         source[k] = pass.source ? pass.source[sfx_sweep_node(&cells[k]) + i] : 0;
         SFX_UNROLL
         for (int axis = 0; axis < Kind::dimension; axis++)
             upwind[k][axis] = pass.work[cells[k].upwind[axis] + i];
     }
-    if (left > Kind::turn)
-        prefetch_node(pass, sfx_sweep_node(cell_of(own, first + Kind::turn + i % Kind::turn)) + i);
+    if (left > TURN)
+        prefetch_node(pass, sfx_sweep_node(cell_of(own, first + TURN + i % TURN)) + i);
     __syncwarp();
     SFX_UNROLL
-    for (int k = 0; k < Kind::turn && k < left; k++) {
+    for (int k = 0; k < TURN && k < left; k++) {
         const bool writes = first + k < own.count;
         hold(held, pass.blocks, cells[k].block, pitch, i);
         double value;
@@ -110,11 +114,10 @@ static __device__ void solve_turn(const sfx_sweep_pass &pass, const run &own,
     }
 }
 
-template <typename Kind>
 static __device__ void fetch_turn(sfx_sweep_cell *cells, const run &own, int first, int level_count)
 {
     SFX_UNROLL
-    for (int k = 0; k < Kind::turn; k++)
+    for (int k = 0; k < TURN; k++)
         cells[k] = *cell_of(own, first + k);
     if (own.i == 0) /* the next level follows this one */
         prefetch(own.cells + level_count + own.begin + first);
@@ -135,19 +138,19 @@ static __device__ void solve_small_cells(const sfx_sweep_pass &pass, sfx_sweep_l
     const run own = {pass.cells + level.first, begin, end - 1, is_spare ? 0 : end - begin,
                      lane % Kind::nodes};
 
-    sfx_sweep_cell cells[Kind::turn];
+    sfx_sweep_cell cells[TURN];
     if (longest > 0) {
-        fetch_turn<Kind>(cells, own, 0, level.count);
+        fetch_turn(cells, own, 0, level.count);
         SFX_UNROLL
-        for (int k = 0; k < Kind::turn; k++)
+        for (int k = 0; k < TURN; k++)
             prefetch_node(pass, sfx_sweep_node(&cells[k]) + own.i);
         hold(held, pass.blocks, cells[0].block, level.pitch, own.i);
     }
     sfx_barrier_wait(barrier);
     double *rights = shared + (warp * Kind::per_warp + member) * Kind::padded;
-    for (int first = 0; first < longest; first += Kind::turn) {
+    for (int first = 0; first < longest; first += TURN) {
         if (first > 0)
-            fetch_turn<Kind>(cells, own, first, level.count);
+            fetch_turn(cells, own, first, level.count);
         solve_turn(pass, own, cells, first, longest - first, level.pitch, rights, held);
     }
 }

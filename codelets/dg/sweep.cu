@@ -13,7 +13,7 @@ struct batch {
     bool in_file;
 };
 
-typedef small_kind<3, 1, 1> no_small_kind;
+typedef small_kind<3, 1> no_small_kind;
 
 static __host__ __device__ double *counter_of(double *work, int work_pitch)
 {
@@ -56,26 +56,23 @@ typedef void sweep_function(batch all);
 
 static sweep_function *choose_kernel(int dimension, int nodes)
 {
-#define SMALL(d, n, turn)                                                                          \
-    if (dimension == (d) && nodes == (n))                                                          \
-    return sweep_kernel<small_kind<d, n, turn>>
-    if (getenv("SFX_B")) {
-        SMALL(2, 9, 2);
-        SMALL(3, 27, 2);
-    }
-    SMALL(2, 4, 4);
-    SMALL(2, 9, 4);
-    SMALL(2, 16, 3);
-    SMALL(2, 25, 3);
-    SMALL(3, 8, 4);
-    SMALL(3, 27, 3);
+    static const struct {
+        int dimension, nodes;
+        sweep_function *kernel;
+    } small[] = {
+        {2, 4, sweep_kernel<small_kind<2, 4>>},   {2, 9, sweep_kernel<small_kind<2, 9>>},
+        {2, 16, sweep_kernel<small_kind<2, 16>>}, {2, 25, sweep_kernel<small_kind<2, 25>>},
+        {3, 8, sweep_kernel<small_kind<3, 8>>},   {3, 27, sweep_kernel<small_kind<3, 27>>}};
+    for (int i = 0; i < SFX_COUNT(small); i++)
+        if (small[i].dimension == dimension && small[i].nodes == nodes)
+            return small[i].kernel;
     return sweep_kernel<no_small_kind>;
 }
 
 /* A barrier across blocks needs them all on the GPU at once, and costs more than a block's own. */
 static void launch(const sfx_sweep_arguments *a, batch all)
 {
-    const int widest_for_one = getenv("SFX_ONE") ? atoi(getenv("SFX_ONE")) : 2 * THREADS;
+    const int widest_for_one = 2 * THREADS;
     sweep_function *kernel = choose_kernel(a->dimension, a->lanes->usual_nodes);
     int widest = 0, components = 1, per_multiprocessor;
     for (int lane = 0; lane < a->lane_count; lane++) {

@@ -42,7 +42,7 @@ static double solve_seconds(const struct sfx_system *system, int components)
 static int count_work_arrays(const struct sfx_sweep *sweep, const struct sfx_system *system,
                              int tile, int widest)
 {
-    const int nodes_to_fill_a_gpu = getenv("SFX_FILL") ? atoi(getenv("SFX_FILL")) : 1 << 20;
+    const int nodes_to_fill_a_gpu = 1 << 20;
     if (!system->domain->wavefronts || sweep->problem.one_by_one || sweep->rounds.has_cycle ||
         sweep->rounds.solves[tile].count != (size_t)system->cell_count)
         return 1;

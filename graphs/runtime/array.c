@@ -153,45 +153,51 @@ uint64_t sfx_array_hash_run(const struct sfx_array_shape *shape, int plane, int 
     return sfx_hash_words(0, first * words, items, count * words);
 }
 
-static uint64_t hash_line(const struct sfx_array *array, struct sfx_rows rows, int row, int plane)
-{
-    const struct sfx_tile *place = rows.place;
-    const char *line =
-        (const char *)rows.cells + sfx_tile_index(place, row, plane, 0) * place->item_size;
-    const struct sfx_groups *groups = array->tiling->groups;
-    if (!groups)
-        return sfx_array_hash_run(&array->shape, plane, place->y0 + row, place->x0, line,
-                                  place->columns);
-    const int *first_node = groups->space->first_node;
-    uint64_t sum = 0;
-    FOR_EACH_MACROCELL (cell, groups, array->tiling->first + rows.tile)
-        sum += sfx_array_hash_run(&array->shape, plane, 0, first_node[cell],
-                                  line + (size_t)groups->offset[cell] * place->item_size,
-                                  first_node[cell + 1] - first_node[cell]);
-    return sum;
-}
-
 struct hasher {
     const struct sfx_array *array;
+    void **cells;
     _Atomic uint64_t sum;
 };
 
-static int hash_rows(void *context, struct sfx_rows rows)
+/* A part takes every so many of a tile's rows, or of its macrocells. */
+static uint64_t hash_plane(const struct hasher *hasher, int tile, int plane, int part, int parts)
+{
+    const struct sfx_array *array = hasher->array;
+    const struct sfx_tile *place = &array->tiles[tile];
+    const struct sfx_groups *groups = array->tiling->groups;
+    const char *cells = hasher->cells[tile];
+    uint64_t sum = 0;
+    if (!groups) {
+        for (int row = part; row < place->rows; row += parts)
+            sum += sfx_array_hash_run(
+                &array->shape, plane, place->y0 + row, place->x0,
+                cells + sfx_tile_index(place, row, plane, 0) * place->item_size, place->columns);
+        return sum;
+    }
+    const int *first_node = groups->space->first_node;
+    FOR_EACH_MACROCELL (cell, groups, array->tiling->first + tile)
+        if (cell % parts == part)
+            sum += sfx_array_hash_run(
+                &array->shape, plane, 0, first_node[cell],
+                cells + sfx_tile_index(place, 0, plane, groups->offset[cell]) * place->item_size,
+                first_node[cell + 1] - first_node[cell]);
+    return sum;
+}
+
+static int hash_part(void *context, int part, int parts)
 {
     struct hasher *hasher = context;
-    uint64_t sum = 0;
-    for (int row = rows.begin; row < rows.end; row++) {
-        for (int plane = 0; plane < rows.place->planes; plane++)
-            sum += hash_line(hasher->array, rows, row, plane);
-    }
-    hasher->sum += sum;
+    FOR_EACH_TILE (tile, hasher->array->tiling)
+        for (int plane = 0; plane < hasher->array->tiles[tile].planes; plane++)
+            hasher->sum += hash_plane(hasher, tile, plane, part, parts);
     return SFX_OK;
 }
 
 uint64_t sfx_array_hash(struct sfx_array *array)
 {
-    struct hasher hasher = {.array = array};
-    sfx_array_visit(array, STARPU_R, hash_rows, &hasher);
+    struct hasher hasher = {array, sfx_array_acquire(array, STARPU_R)};
+    sfx_runtime_on_host(hash_part, &hasher);
+    sfx_array_release(array, hasher.cells);
     uint64_t sum = hasher.sum;
     MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
     return sum;

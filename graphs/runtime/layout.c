@@ -37,11 +37,18 @@ static int find_scheduler(const char *name, const char **found)
     return sfx_fail(SFX_BAD_INPUT, "unknown scheduler '%s'; StarPU has %s", name, known);
 }
 
-static int choose_gpus(const struct sfx_layout_request *request, double core_seconds,
-                       struct sfx_layout *layout)
+/* Collective. */
+static int count_cores(const struct sfx_layout *layout)
 {
     int cores = layout->machine.cores;
     MPI_Allreduce(MPI_IN_PLACE, &cores, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    return cores;
+}
+
+static int choose_gpus(const struct sfx_layout_request *request, double core_seconds,
+                       struct sfx_layout *layout)
+{
+    int cores = count_cores(layout);
     int limit = variable_or("STARPU_NCUDA", -1);
     bool unwanted = limit == 0 || (limit < 0 && core_seconds / cores < gpu_worthwhile_seconds);
     if (request->device == SFX_DEVICE_CPU || (request->device == SFX_DEVICE_AUTO && unwanted))
@@ -73,23 +80,54 @@ static int choose_cpu_workers(const struct sfx_layout_request *request,
     return SFX_MIN(SFX_MAX(workers, 1), STARPU_MAXCPUS);
 }
 
+/* Performance models know nothing of evictions, so beside a GPU that overflows they leave the cores
+ * idle. */
+static int choose_scheduler(const struct sfx_layout_request *request, struct sfx_layout *layout)
+{
+    const char *name = request->scheduler ? request->scheduler : getenv("STARPU_SCHED");
+    bool steals =
+        layout->all_cuda_workers == 0 || (!layout->fits_on_gpus && layout->all_cpu_workers > 0);
+    if (!name || !*name)
+        name = steals ? "lws" : "dmdar";
+    return sfx_agree(find_scheduler(name, &layout->scheduler));
+}
+
+static void count_workers(const struct sfx_layout_request *request, struct sfx_layout *layout)
+{
+    layout->cpu_workers = choose_cpu_workers(request, layout);
+    int workers[2] = {layout->cpu_workers, layout->cuda_workers};
+    MPI_Allreduce(MPI_IN_PLACE, workers, 2, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    layout->all_cpu_workers = workers[0];
+    layout->all_cuda_workers = workers[1];
+}
+
 int sfx_layout_choose(const struct sfx_layout_request *request, double core_seconds,
                       struct sfx_layout *layout)
 {
     *layout = (struct sfx_layout){.tiles = request->tiles, .fits_on_gpus = true};
     sfx_machine_claim(&layout->machine);
     SFX_TRY(sfx_agree(choose_gpus(request, core_seconds, layout)));
-    layout->cpu_workers = choose_cpu_workers(request, layout);
+    count_workers(request, layout);
+    return choose_scheduler(request, layout);
+}
 
-    int workers[2] = {layout->cpu_workers, layout->cuda_workers};
-    MPI_Allreduce(MPI_IN_PLACE, workers, 2, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
-    layout->all_cpu_workers = workers[0];
-    layout->all_cuda_workers = workers[1];
-
-    const char *name = request->scheduler ? request->scheduler : getenv("STARPU_SCHED");
-    if (!name || !*name)
-        name = layout->all_cuda_workers > 0 ? "dmdar" : "lws";
-    return sfx_agree(find_scheduler(name, &layout->scheduler));
+/* The data streams through the GPUs, in tiles small enough to hold several. Enough cores read it
+ * faster than the bus carries it. */
+int sfx_layout_overflow(const struct sfx_layout_request *request, double load,
+                        struct sfx_layout *layout)
+{
+    const int tiles_held = 6, tiles_per_core = 4, cores_to_beat_a_bus = 8;
+    if (request->device == SFX_DEVICE_AUTO &&
+        count_cores(layout) >= cores_to_beat_a_bus * layout->all_cuda_workers) {
+        layout->cuda_workers = 0;
+        count_workers(request, layout);
+        return choose_scheduler(request, layout);
+    }
+    layout->fits_on_gpus = false;
+    if (layout->tiles == 0)
+        layout->tiles = SFX_MAX(layout->all_cuda_workers * (int)fmin(ceil(tiles_held * load), 1024),
+                                tiles_per_core * layout->all_cpu_workers);
+    return choose_scheduler(request, layout);
 }
 
 int sfx_layout_tiles(const struct sfx_layout *layout, double core_seconds)

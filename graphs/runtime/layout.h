@@ -26,12 +26,16 @@ struct sfx_layout {
     int all_cpu_workers, all_cuda_workers; /* over all ranks */
     int tiles;                             /* as requested */
     const char *scheduler;
-    bool fits_on_gpus; /* set once the data's size is known */
+    bool fits_on_gpus;
 };
 
 /* Collective. `core_seconds` is roughly how long one core would take over the whole run. */
 int sfx_layout_choose(const struct sfx_layout_request *request, double core_seconds,
                       struct sfx_layout *layout);
+
+/* Collective. Revises the layout for data that would fill the GPUs `load` times over. */
+int sfx_layout_overflow(const struct sfx_layout_request *request, double load,
+                        struct sfx_layout *layout);
 
 /* The same on every rank: how many tiles to make of a round of tasks that would take one core
  * `core_seconds`. */

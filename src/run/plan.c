@@ -76,19 +76,15 @@ static double gpu_load(const struct sfx_plan *plan)
     return load;
 }
 
-/* Data too large for the GPUs streams through them, in tiles small enough to hold several. */
-static void decompose(struct sfx_plan *plan)
+static int decompose(const struct sfx_layout_request *request, struct sfx_plan *plan)
 {
-    const int tiles_held = 6, tiles_per_core = 4;
-    struct sfx_layout *layout = &plan->layout;
-    plan->solver->type->decompose(plan->solver, layout);
+    plan->solver->type->decompose(plan->solver, &plan->layout);
     double load = gpu_load(plan);
-    layout->fits_on_gpus = load <= 1;
-    if (!layout->fits_on_gpus && layout->tiles == 0) {
-        layout->tiles = layout->all_cuda_workers * (int)fmin(ceil(tiles_held * load), 1024);
-        layout->tiles = SFX_MAX(layout->tiles, tiles_per_core * layout->all_cpu_workers);
-        plan->solver->type->decompose(plan->solver, layout);
-    }
+    if (load <= 1)
+        return SFX_OK;
+    SFX_TRY(sfx_layout_overflow(request, load, &plan->layout));
+    plan->solver->type->decompose(plan->solver, &plan->layout);
+    return SFX_OK;
 }
 
 static int check_memory(const struct sfx_plan *plan)
@@ -138,7 +134,7 @@ int sfx_plan_make(const struct sfx_options *options, struct sfx_plan *plan)
     SFX_TRY(sfx_agree(sfx_isa_choose()));
     SFX_TRY(sfx_agree(read_case(options, plan)));
     SFX_TRY(choose_layout(options->layout, plan));
-    decompose(plan);
+    SFX_TRY(decompose(&options->layout, plan));
     plan->bytes = rank_bytes(plan);
     MPI_Allreduce(MPI_IN_PLACE, &plan->bytes, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
     SFX_TRY(sfx_agree(check_memory(plan)));
