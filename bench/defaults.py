@@ -1,7 +1,8 @@
-"""Compares the default scheduler, tiles and device with the best that a study finds.
+"""Judges the runtime on the lattice gas, the LES and transport, each on a small and a large case.
 
-Times are the best of several runs, but for the first run of each case, which has no performance
-models. With --ranks, it also compares weak scaling with as many independent copies run at once.
+`choices` compares the default scheduler and tiles with the best that a study finds, and so does a
+first run, which has no performance models. `copies` compares weak scaling over ranks with as many
+independent copies run at once. `sharing` compares cores beside a GPU with the GPU alone.
 """
 
 import argparse
@@ -12,9 +13,12 @@ import tempfile
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest.mock import patch
 
-from harness import NO_OUTPUT, ONE_CORE, PROGRAM, ROOT, run, set_options
+from harness import CORES, NO_OUTPUT, ONE_CORE, PROGRAM, ROOT, Sets, has_gpu, run, set_options
+from options import studies_parser
 
+# The file, the steps that take one core about a second, and the size.
 CASES: dict[str, tuple[str, int, dict[str, object]]] = {
     "lattice gas, 512^2": ("obstacles", 16384, {"mesh.sites": [512, 512]}),
     "lattice gas, 4096^2": ("obstacles", 512, {}),
@@ -23,64 +27,104 @@ CASES: dict[str, tuple[str, int, dict[str, object]]] = {
     "transport, 80^2": ("transport-table", 6000, {"mesh.subcells": 4}),
     "transport, 64^3": ("transport-cube", 60, {"mesh.box.macrocells": [8] * 3}),
 }
+LARGE = list(CASES)[1::2]
+# How many times those steps a large case takes on all cores, and on a GPU.
+LONGER = {"cpu": max(CORES // 4, 1), "cuda": 24}
 
 
-def study(kind: str, name: str, folder: Path, *options: str) -> list[dict[str, str]]:
+def study(kind: str, name: str, folder: Path, longer: int, *options: str) -> list[dict[str, str]]:
     case, steps, sets = CASES[name]
     command = [str(PROGRAM), "study", kind, str(ROOT / "bench" / f"{case}.yaml"), "-o", str(folder)]
-    command += ["--steps", str(steps), *set_options(sets), *options]
+    command += ["--steps", str(longer * steps), "--overwrite", *set_options(sets), *options]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     with (folder / "study.csv").open() as table:
         return [row for row in csv.DictReader(table) if row["step_seconds"]]
 
 
-def seconds(name: str, folder: Path, *options: str) -> float:
+def seconds(name: str, folder: Path, longer: int, *options: str, more: Sets | None = None) -> float:
     case, steps, sets = CASES[name]
-    sets = {**NO_OUTPUT, **sets, "time.steps": steps}
+    sets = {**NO_OUTPUT, **sets, "time.steps": longer * steps, **(more or {})}
     return float(run(ROOT / "bench" / f"{case}.yaml", folder, *options, sets=sets)["step_seconds"])
 
 
-def compare_defaults(name: str, folder: Path, arguments: argparse.Namespace) -> None:
-    os.environ["STARPU_HOME"] = str(folder)
-    first = seconds(name, folder / "run")
-    options = ["--sched", f"default,{arguments.sched}", "--tiles", f"auto,{arguments.tiles}"]
-    options += ["--device", arguments.device, "--repeats", "5"]
+def compare_choices(name: str, device: str, folder: Path, arguments: argparse.Namespace) -> None:
+    longer = LONGER[device] if name in LARGE else 1
+    options = ["--device", device, "--repeats", str(arguments.repeats)]
+    if device == "cpu":
+        options += ["--sched", f"default,{arguments.sched}", "--tiles", f"auto,{arguments.tiles}"]
+    else:
+        options += ["--sched", "default,eager"]
+    with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, STARPU_HOME=home):
+        first = seconds(name, folder / "run", longer, "--device", device)
+        rows = study("schedulers", name, folder / "study", longer, *options)
     times = defaultdict(list)
-    for row in study("schedulers", name, folder / "study", *options):
+    for row in rows:
         times[row["name"]].append(float(row["step_seconds"]))
     usual = min(next(iter(times.values())))  # the study starts with the defaults
     best, layout = min((min(values), key) for key, values in times.items())
-    print(f"{name:22}{usual / best:8.2f}{first / best:11.2f}   {layout}")
+    step = 1e6 * usual / int(rows[0]["steps"])
+    print(f"{name:22}{device:6}{step:10.4g}{usual / best:9.2f}{first / best:11.2f}   {layout}")
 
 
-def compare_copies(name: str, folder: Path, ranks: int) -> None:
-    rows = study("weak", name, folder / "weak", "--ranks", f"1,{ranks}", *ONE_CORE)
-    together = min(float(row["step_seconds"]) for row in rows if row["ranks"] == str(ranks))
-    with ThreadPoolExecutor(ranks) as pool:
-        copies = min(
-            max(pool.map(lambda i: seconds(name, folder / f"copy-{i}", *ONE_CORE), range(ranks)))
-            for _ in range(3)
+def choices(folder: Path, arguments: argparse.Namespace) -> None:
+    print(f"{'':28}{'us a step':>10}{'default':>9}{'first run':>11}   over the best; target 1.1")
+    for name in CASES:
+        for device in ("cpu", "cuda") if has_gpu() else ("cpu",):
+            compare_choices(name, device, folder, arguments)
+
+
+def slowest_copy(name: str, folder: Path, sets: Sets) -> float:
+    def copy(index: int) -> float:
+        return seconds(name, folder / f"copy-{index}", 1, *ONE_CORE, more=sets)
+
+    with ThreadPoolExecutor(CORES) as pool:
+        return max(pool.map(copy, range(CORES)))
+
+
+def copies(folder: Path, arguments: argparse.Namespace) -> None:
+    print(f"{CORES} ranks over as many copies; target 85%")
+    options = "--ranks", str(CORES), "--repeats", str(arguments.repeats), *ONE_CORE
+    for name in LARGE:
+        rows = study("weak", name, folder / "weak", 1, *options)
+        sets = {"preconditioner": rows[0]["preconditioner"]} if rows[0]["preconditioner"] else {}
+        alone = min(slowest_copy(name, folder, sets) for _ in range(arguments.repeats))
+        together = min(float(row["step_seconds"]) for row in rows)
+        print(f"{name:22}{alone / together:8.0%}   {rows[0]['preconditioner']}")
+
+
+def sharing(folder: Path, arguments: argparse.Namespace) -> None:
+    def speed_over_gpu(name: str, longer: int, device: str) -> float:
+        gpu, other = (
+            min(seconds(name, folder, longer, "--device", each) for _ in range(arguments.repeats))
+            for each in ("cuda", device)
         )
-    print(f"{name:22}{copies / together:8.0%}")
+        return gpu / other
+
+    if not has_gpu():
+        return
+    print("--device all over the GPU alone; target 0.95")
+    for name in CASES:
+        print(
+            f"{name:40}{speed_over_gpu(name, LONGER['cuda'] if name in LARGE else 1, 'all'):6.2f}"
+        )
+    with patch.dict(os.environ, STARPU_LIMIT_CUDA_MEM="256"):
+        for device in "all", "auto":
+            ratio = speed_over_gpu("LES, 128^3", 2, device)
+            print(f"{f'LES, 128^3, a GPU of 256 MiB, {device}':40}{ratio:6.2f}")
+
+
+STUDIES = {part.__name__: part for part in (choices, copies, sharing)}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sched", default="eager,dmda")
-    parser.add_argument("--tiles", default="2,8")
-    parser.add_argument("--device", default="cpu")
-    parser.add_argument("--ranks", type=int, default=0)
+    parser = studies_parser(__doc__, STUDIES)
+    parser.add_argument("--sched", default="eager,dmda", help="the rivals on cores")
+    parser.add_argument("--tiles", default=f"{max(CORES // 4, 1)},{4 * CORES}", help="likewise")
+    parser.add_argument("--repeats", type=int, default=5, help="of which the best counts")
     arguments = parser.parse_args()
-    print(f"{'over the best':22}{'default':>8}{'first run':>11}   the best; target 1.1")
-    for name in CASES:
-        with tempfile.TemporaryDirectory() as folder:
-            compare_defaults(name, Path(folder), arguments)
-    os.environ.pop("STARPU_HOME")
-    if arguments.ranks:
-        print(f"{arguments.ranks} ranks over as many copies; target 85%")
-        for name in CASES:
-            with tempfile.TemporaryDirectory() as folder:
-                compare_copies(name, Path(folder), arguments.ranks)
+    with tempfile.TemporaryDirectory() as folder:
+        for name in arguments.studies:
+            STUDIES[name](Path(folder), arguments)
 
 
 if __name__ == "__main__":

@@ -91,7 +91,9 @@ def outcome(result):
     if (result.folder / "probes.csv").exists():
         with (result.folder / "probes.csv").open() as table:
             for index, row in enumerate(csv.DictReader(table)):
-                numbers |= {f"{name}.{index}": float(row[name]) for name in ("mean_speed", "mean_w")}
+                numbers |= {
+                    f"{name}.{index}": float(row[name]) for name in ("mean_speed", "mean_w")
+                }
     return numbers | {"time": summary["time"]}
 
 

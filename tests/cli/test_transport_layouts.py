@@ -50,6 +50,25 @@ def test_layouts_agree(request, starflux, reference, layout):
     assert figures(result) == pytest.approx(figures(expected), rel=1e-11, abs=1e-11)
 
 
+@pytest.mark.parametrize(
+    ("dimension", "degree", "subcells", "bent"),
+    [
+        *((2, degree, 200 // degree, degree == 3) for degree in (1, 2, 3, 4)),
+        *((3, degree, 24 // degree, degree == 1) for degree in (1, 2, 3)),
+    ],
+)
+def test_wide_wavefronts_on_a_gpu(gpu, starflux, dimension, degree, subcells, bent):
+    """Each size of cell has its own kernel, and these levels take many blocks and turns."""
+    mesh = {"box": box(*[3] * dimension, bent=bent), "subcells": subcells, "degree": degree}
+    time = {"cfl": 2, "steps": 9, "scheme": "dirk3"}
+    problem = case(mesh, [0.6, -0.5, 0.4][:dimension], STATE, time=time) | PROBE
+    expected, result = (starflux.run(problem, "--device", device) for device in ("cpu", "cuda"))
+    assert figures(result) == pytest.approx(figures(expected), rel=1e-11, abs=1e-11)
+    first = starflux.run(problem, "--device", "cuda", keys={"time.steps": 2})
+    rest = starflux.run(problem, "--device", "cuda", "--restart", folder=first.folder)
+    assert rest.state_hash == result.state_hash
+
+
 def test_schedulers_and_restarts_give_the_same_bits(starflux, reference):
     problem, _ = reference
     whole = starflux.run(problem, "--tiles", 4, "--sched", "eager")
