@@ -60,8 +60,12 @@ class Result:
     written: int  # bytes
 
     @property
+    def steps(self) -> int:
+        return int(self.summary["steps"])
+
+    @property
     def rate(self) -> float:
-        updates = self.summary["unknowns"] * self.summary["steps"]
+        updates = self.summary["unknowns"] * self.steps
         return float(updates / self.stepping) if updates else 0
 
     def per_unknown(self, amount: float) -> float:
@@ -130,17 +134,18 @@ class Bench:
             result.stepping = max(result.whole - idle.whole, 1e-3)
         return result
 
-    def steps(self, cells: float) -> int:
-        rate = self.model.cell_rate * self.layout.speed
-        if self.round:
-            rate = self.cells * self.round.summary["steps"] / self.round.stepping
-        return max(8, 8 * int(self.arguments.seconds * rate / cells / 8 + 0.5))
+    def steps_at(self, step_seconds: float) -> int:
+        return max(16, 8 * int(self.arguments.seconds / step_seconds / 8))
 
     def reference(self) -> Result:
+        """The other shapes take as many steps, since the first few are slower."""
         if not self.round:
-            self.round = self.measure(
-                self.model.case(self.cells, ROUND) | OFF, self.steps(self.cells)
-            )
+            case = self.model.case(self.cells, ROUND) | OFF
+            guess = self.cells / (self.model.cell_rate * self.layout.speed)
+            self.round = self.measure(case, self.steps_at(guess))
+            if self.round.stepping < self.arguments.seconds / 3:
+                measured = self.round.stepping / self.round.steps
+                self.round = self.measure(case, self.steps_at(measured))
         return self.round
 
     def tiny(self) -> tuple[Result, list[Verdict]]:
@@ -156,14 +161,14 @@ class Bench:
     def odd(self, name: str) -> tuple[Result, list[Verdict]]:
         usual = self.reference()
         case = self.model.case(self.cells, ODD_SHAPES[name]) | OFF
-        result = self.measure(case, self.steps(self.cells))
+        result = self.measure(case, usual.steps)
         share = result.rate / usual.rate
         return result, [Verdict(f"{share:.2f} of round, least 0.5", share >= 0.5)]
 
     def tenfold(self) -> tuple[Result, list[Verdict]]:
         """Linear growth keeps the costs per unknown, but for what the caches held."""
         usual, cells = self.reference(), 10 * self.cells
-        result = self.measure(self.model.case(cells, ROUND) | OFF, self.steps(cells))
+        result = self.measure(self.model.case(cells, ROUND) | OFF, usual.steps)
         before, after = (run.per_unknown(run.whole - run.stepping) for run in (usual, result))
         growths = (
             ("step", usual.rate / result.rate, 1.5),
@@ -174,7 +179,7 @@ class Bench:
 
     def output(self) -> tuple[Result, list[Verdict]]:
         """Beside a run of as many steps. A cost above 10% is allowed if the disk needs it."""
-        records = max(3, self.steps(self.cells) // RECORD_STEPS)
+        records = max(3, self.reference().steps // RECORD_STEPS)
         case = self.model.case(self.cells, ROUND) | OFF
         usual, result = (
             self.measure(case | output, records * RECORD_STEPS)
@@ -212,7 +217,7 @@ class Bench:
             speed = f"{result.rate / 1e6:10.1f}{result.rate * self.model.traffic / limit:6.0%}"
         judged = "; ".join(f"{v.text}: {'met' if v.met else 'MISSED'}" for v in verdicts)
         text = (
-            f"{name}{summary['unknowns']:9.2g}{summary['steps']:7}{result.whole:8.2f}{speed}"
+            f"{name}{summary['unknowns']:9.2g}{result.steps:7}{result.whole:8.2f}{speed}"
             f"{result.host_bytes / 2**20:9.0f}{summary['gpu_memory_bytes'] / 2**20:8.0f}  {judged}"
         )
         return text.rstrip(), all(verdict.met for verdict in verdicts)
