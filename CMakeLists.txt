@@ -19,13 +19,15 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
+include(cmake/assets.cmake)
 
 # Each layer may use only those before it.
 starflux_layer(base USES PkgConfig::muparser Threads::Threads m)
 starflux_layer(meshes USES starflux_base PkgConfig::images ${CMAKE_DL_LIBS})
 starflux_layer(codelets USES starflux_base PkgConfig::starpu PkgConfig::fftw klu)
 starflux_layer(graphs USES starflux_codelets starflux_meshes MPI::MPI_C PkgConfig::hwloc)
-starflux_layer(src USES starflux_graphs PkgConfig::files)
+starflux_layer(src USES starflux_graphs PkgConfig::files PkgConfig::http)
+starflux_embed_assets(starflux_src src)
 
 if(gdal_library)
     set_source_files_properties(meshes/gdal.c meshes/raster_place.c meshes/raster_read.c PROPERTIES

@@ -9,6 +9,7 @@ pkg_check_modules(images REQUIRED IMPORTED_TARGET libpng libtiff-4)
 pkg_check_modules(fftw REQUIRED IMPORTED_TARGET fftw3 fftw3f)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
 pkg_check_modules(files REQUIRED IMPORTED_TARGET yaml-0.1 jansson>=2.13 pnetcdf)
+pkg_check_modules(http REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.71)
 
 # GDAL is not linked but loaded when a case needs it, by the name that carries its major version.
 if(STARFLUX_GDAL)

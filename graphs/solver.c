@@ -1,6 +1,7 @@
 #include "graphs/solver.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "graphs/kinetic/kinetic.h"
@@ -28,4 +29,21 @@ int sfx_judge_now(struct sfx_solver *solver, struct sfx_reduction *totals, struc
     int status = solver->type->judge(solver, record);
     free(record);
     return status;
+}
+
+double *sfx_history_add(struct sfx_history *history)
+{
+    history->values =
+        sfx_resize(history->values, history->count + 1, history->width * sizeof(double));
+    return sfx_record(history, history->count++);
+}
+
+struct sfx_history sfx_history_copy(const struct sfx_history *history)
+{
+    struct sfx_history copy = *history;
+    size_t count = (size_t)history->count * history->width;
+    copy.values = sfx_alloc(count, sizeof(double));
+    if (count > 0)
+        memcpy(copy.values, history->values, count * sizeof(double));
+    return copy;
 }

@@ -50,6 +50,11 @@ static inline double *sfx_record(const struct sfx_history *history, int index)
     return history->values + (size_t)index * history->width;
 }
 
+/* Room for one more record, which it returns. */
+double *sfx_history_add(struct sfx_history *history);
+/* The caller frees its values. */
+struct sfx_history sfx_history_copy(const struct sfx_history *history);
+
 /* An obstacle drawn by hand: all within `radius` of a segment. Lengths are the solver's. */
 struct sfx_stroke {
     double from[2], to[2], radius;
@@ -127,6 +132,8 @@ struct sfx_solver_type {
     void (*submit_measure)(struct sfx_solver *solver, struct sfx_reduction *totals);
     void (*submit_profiles)(struct sfx_solver *solver, struct sfx_reduction *totals);
     void (*submit_snapshot)(struct sfx_solver *solver, struct sfx_clock now);
+    /* Optional. Adds obstacles or erases them, between two rounds. */
+    void (*draw)(struct sfx_solver *solver, const struct sfx_stroke *strokes, int count);
 
     /* These four only read the solver, and may run on another thread. */
     void (*series_row)(const struct sfx_solver *solver, const struct sfx_history *history,

@@ -194,6 +194,9 @@ static int start_averages(struct sfx_lg *gas, int64_t step)
 static int start(struct sfx_solver *solver, struct sfx_clock now, const double *totals)
 {
     struct sfx_lg *gas = (struct sfx_lg *)solver;
+    if (solver->strokes.count > 0)
+        sfx_lg_draw(solver, (const struct sfx_stroke *)solver->strokes.values,
+                    solver->strokes.count);
     sfx_halo_submit(gas->state_halo);
     if (totals && solver->tiling.first == 0) {
         memcpy(sfx_handle_acquire(gas->supplied[0], STARPU_W), totals + SFX_LG_SUPPLIED_MOMENTUM,
@@ -220,6 +223,7 @@ static void destroy(struct sfx_solver *solver)
     sfx_mask_release(&gas->obstacles.image);
     sfx_array_destroy(&solver->snapshot);
     sfx_grid_release(&solver->grid);
+    free(solver->strokes.values);
     free(gas);
 }
 
@@ -233,6 +237,7 @@ const struct sfx_solver_type sfx_lattice_gas = {
     .submit_steps = submit_steps,
     .submit_measure = submit_measure,
     .submit_snapshot = submit_snapshot,
+    .draw = sfx_lg_draw,
     .series_row = sfx_lg_series_row,
     .views = sfx_lg_views,
     .conclude = sfx_lg_conclude,

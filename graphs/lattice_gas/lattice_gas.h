@@ -70,6 +70,13 @@ double sfx_lg_core_seconds(double sites, double steps);
 int sfx_lg_read_image(struct sfx_lg *gas);
 void sfx_lg_find_path(struct sfx_lg *gas);
 int sfx_lg_fill_solid(struct sfx_lg *gas);
+/* Unless there is one. */
+void sfx_lg_create_picture_mask(struct sfx_lg *gas);
+/* Copies some rows of the obstacles to that mask. The context is the gas. */
+int sfx_lg_picture_solid(void *context, struct sfx_rows rows);
+
+/* strokes.c */
+void sfx_lg_draw(struct sfx_solver *solver, const struct sfx_stroke *strokes, int count);
 
 /* flow.c */
 struct sfx_lg_sampler {

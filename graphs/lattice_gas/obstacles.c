@@ -135,8 +135,18 @@ static int fill_rows(void *context, struct sfx_rows rows)
     return status;
 }
 
+static uint64_t *picture_word(const struct sfx_mask *mask, int i, int j)
+{
+    return &mask->bits[j * mask->words_per_row + i / 64];
+}
+
+static bool was_pictured(const struct sfx_mask *mask, int i, int j)
+{
+    return __atomic_load_n(picture_word(mask, i, j), __ATOMIC_RELAXED) >> i % 64 & 1;
+}
+
 /* Threads hold different rows of the mask, or different tiles of one row. */
-static int sample_for_picture(void *context, struct sfx_rows rows)
+int sfx_lg_picture_solid(void *context, struct sfx_rows rows)
 {
     const struct sfx_lg *gas = context;
     const struct sfx_mask *mask = &gas->solver.grid.solid;
@@ -149,12 +159,22 @@ static int sample_for_picture(void *context, struct sfx_rows rows)
             if (column < 0 || column >= tile->columns)
                 continue;
             uint32_t word = ((uint32_t *)rows.cells)[sfx_tile_index(tile, row, 0, column)];
-            if (word >> x % SFX_LG_WORD & 1)
-                __atomic_or_fetch(&mask->bits[j * mask->words_per_row + i / 64], 1ULL << i % 64,
-                                  __ATOMIC_RELAXED);
+            if ((word >> x % SFX_LG_WORD & 1) != was_pictured(mask, i, j))
+                __atomic_xor_fetch(picture_word(mask, i, j), 1ULL << i % 64, __ATOMIC_RELAXED);
         }
     }
     return SFX_OK;
+}
+
+void sfx_lg_create_picture_mask(struct sfx_lg *gas)
+{
+    struct sfx_mask *mask = &gas->solver.grid.solid;
+    if (mask->bits)
+        return;
+    mask->width = SFX_MIN(gas->lattice.width, PICTURE_SITES);
+    mask->height = SFX_MIN(gas->lattice.height, PICTURE_SITES);
+    mask->words_per_row = SFX_CEIL_DIV(mask->width, 64);
+    mask->bits = sfx_alloc(mask->height * mask->words_per_row, sizeof *mask->bits);
 }
 
 int sfx_lg_fill_solid(struct sfx_lg *gas)
@@ -162,10 +182,6 @@ int sfx_lg_fill_solid(struct sfx_lg *gas)
     SFX_TRY(sfx_array_visit(&gas->solid, STARPU_W, fill_rows, gas));
     if (!gas->obstacles.formula && !gas->obstacles.image.bits)
         return SFX_OK;
-    struct sfx_mask *mask = &gas->solver.grid.solid;
-    mask->width = SFX_MIN(gas->lattice.width, PICTURE_SITES);
-    mask->height = SFX_MIN(gas->lattice.height, PICTURE_SITES);
-    mask->words_per_row = SFX_CEIL_DIV(mask->width, 64);
-    mask->bits = sfx_alloc(mask->height * mask->words_per_row, sizeof *mask->bits);
-    return sfx_array_visit(&gas->solid, STARPU_R, sample_for_picture, gas);
+    sfx_lg_create_picture_mask(gas);
+    return sfx_array_visit(&gas->solid, STARPU_R, sfx_lg_picture_solid, gas);
 }

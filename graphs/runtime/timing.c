@@ -15,14 +15,13 @@
 #include "graphs/runtime/timeline.h"
 
 enum {
-    MOST_CODELETS = 64,
-    MOST_TIMES = 2 * MOST_CODELETS /* on cores and on GPUs */
+    MOST_TIMES = 2 * SFX_MOST_CODELETS /* on cores and on GPUs */
 };
 
 struct account {
-    const struct starpu_codelet *codelet;
+    _Atomic(const struct starpu_codelet *) codelet;
     int64_t tasks;
-    double seconds;
+    _Atomic double seconds;
 };
 
 static struct ledger {
@@ -30,21 +29,27 @@ static struct ledger {
     _Atomic double since, seconds, background_seconds;
     _Atomic(const char *) latest;
     atomic_llong tasks;
-    struct account accounts[MOST_CODELETS];
+    struct account accounts[SFX_MOST_CODELETS];
 } ledgers[STARPU_NMAXWORKERS];
 
 static atomic_bool timed;
 
+static const char *codelet_name(const struct account *account)
+{
+    const struct starpu_codelet *codelet = account->codelet;
+    return codelet->name;
+}
+
 static struct account *account_of(struct ledger *ledger, const struct starpu_codelet *codelet)
 {
-    for (int i = 0; i < MOST_CODELETS; i++) {
+    for (int i = 0; i < SFX_MOST_CODELETS; i++) {
         struct account *account = &ledger->accounts[i];
         if (!account->codelet)
             account->codelet = codelet;
         if (account->codelet == codelet)
             return account;
     }
-    sfx_fatal("more than %d codelets to time", MOST_CODELETS);
+    sfx_fatal("more than %d codelets to time", SFX_MOST_CODELETS);
 }
 
 static void begin_task(void *argument)
@@ -66,7 +71,7 @@ static void end_task(void *argument)
     if (timed) {
         struct account *account = account_of(ledger, codelet);
         account->tasks++;
-        account->seconds += now - ledger->since;
+        account->seconds = account->seconds + (now - ledger->since);
     }
     ledger->seconds = ledger->seconds + (now - ledger->since);
     ledger->since = now;
@@ -106,10 +111,13 @@ int64_t sfx_tasks_run(enum starpu_worker_archtype kind)
 struct sfx_activity sfx_activity_of(int worker)
 {
     struct ledger *ledger = &ledgers[worker];
-    struct sfx_activity activity = {ledger->latest, ledger->held > 0, ledger->seconds,
-                                    ledger->background_seconds};
-    if (activity.busy)
+    struct sfx_activity activity = {ledger->latest, ledger->seconds, ledger->background_seconds};
+    if (ledger->held > 0)
         activity.seconds += sfx_wall_seconds() - ledger->since;
+    for (int i = 0; i < SFX_MOST_CODELETS && ledger->accounts[i].codelet; i++) {
+        activity.names[i] = codelet_name(&ledger->accounts[i]);
+        activity.codelet_seconds[i] = ledger->accounts[i].seconds;
+    }
     return activity;
 }
 
@@ -137,11 +145,11 @@ static void sum_workers(struct sfx_codelet_time times[MOST_TIMES])
     int count = 0;
     for (int worker = 0; worker < (int)starpu_worker_get_count(); worker++) {
         const struct account *accounts = ledgers[worker].accounts;
-        for (int i = 0; i < MOST_CODELETS && accounts[i].codelet && count < MOST_TIMES; i++) {
+        for (int i = 0; i < SFX_MOST_CODELETS && accounts[i].codelet && count < MOST_TIMES; i++) {
             struct sfx_codelet_time time = {.kind = starpu_worker_get_type(worker),
                                             .tasks = accounts[i].tasks,
                                             .seconds = accounts[i].seconds};
-            snprintf(time.name, sizeof time.name, "%s", accounts[i].codelet->name);
+            snprintf(time.name, sizeof time.name, "%s", codelet_name(&accounts[i]));
             count = merge(times, count, time);
         }
     }

@@ -12,12 +12,18 @@ void sfx_timing_attach(struct starpu_task *task);
 int64_t sfx_tasks_run(enum starpu_worker_archtype kind);
 int64_t sfx_tasks_run_by(int worker);
 
+enum {
+    SFX_MOST_CODELETS = 64
+};
+
 /* What a worker is doing, as any thread may ask while it runs. */
 struct sfx_activity {
-    const char *codelet; /* the last that it took; NULL before the first */
-    bool busy;
+    const char *codelet;       /* the last that it took; NULL before the first */
     double seconds;            /* in tasks, the present one included */
     double background_seconds; /* of those, in finished tasks of low priority */
+    /* Of its timed tasks. A codelet keeps its place; the names end with NULL. */
+    const char *names[SFX_MOST_CODELETS + 1];
+    double codelet_seconds[SFX_MOST_CODELETS];
 };
 
 struct sfx_activity sfx_activity_of(int worker);

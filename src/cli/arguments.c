@@ -1,7 +1,9 @@
 #include "src/cli/arguments.h"
 
 #include <getopt.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -24,6 +26,7 @@ enum option_code {
     SCHED,
     WALL_LIMIT,
     TRACE,
+    LIVE,
     VERSION
 };
 
@@ -40,6 +43,7 @@ static const struct sfx_option known_options[] = {
     {"sched", SCHED, "NAME", "the StarPU scheduling policy"},
     {"wall-limit", WALL_LIMIT, "MINUTES", "stop at a checkpoint in time; by default Slurm's limit"},
     {"trace", TRACE, NULL, "write a timeline for Perfetto, and StarPU's FxT trace"},
+    {"live", LIVE, "PORT", "serve a page that shows the run; 0 takes any free port"},
     {"quiet", QUIET, NULL, "print only warnings and errors"},
     {"help", HELP, NULL, "list the commands and options"},
     {"version", VERSION, NULL, "print the version"},
@@ -108,6 +112,14 @@ static int parse_minutes(const char *text, double *seconds)
     return SFX_OK;
 }
 
+static int parse_port(const char *text, int *port)
+{
+    *port = 0;
+    if (strcmp(text, "0") == 0 || sfx_option_count("--live", text, UINT16_MAX, port) == SFX_OK)
+        return SFX_OK;
+    return sfx_fail(SFX_BAD_INPUT, "%s, or 0 for any free port", sfx_error_message());
+}
+
 static int apply_option(int code, char *value, struct sfx_options *options)
 {
     switch (code) {
@@ -128,6 +140,9 @@ static int apply_option(int code, char *value, struct sfx_options *options)
         return SFX_OK;
     case WALL_LIMIT:
         return parse_minutes(value, &options->wall_limit);
+    case LIVE:
+        options->live = true;
+        return parse_port(value, &options->live_port);
     default:
         options->restart |= code == RESTART;
         options->overwrite |= code == OVERWRITE;
@@ -155,6 +170,8 @@ static int check_combination(const struct sfx_verb *command, int operands,
     if (operands > command->most_operands)
         return sfx_fail(SFX_BAD_INPUT, "%s: unexpected argument '%s'", command->name,
                         options->operand);
+    if (options->live && command->function != sfx_run)
+        return sfx_fail(SFX_BAD_INPUT, "%s: --live is for a run", command->name);
     if (command->function == sfx_graph)
         return check_graph_options(options);
     if (options->restart && options->overwrite)

@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/files.h"
 #include "base/memory.h"
@@ -111,21 +110,13 @@ int sfx_output_final(struct sfx_output *output, struct sfx_clock now)
     return post_frame(output, now, output->options.pictures);
 }
 
-static struct sfx_history copy_of(const struct sfx_history *history)
-{
-    struct sfx_history copy = *history;
-    size_t count = (size_t)history->count * history->width;
-    copy.values = memcpy(sfx_alloc(count, sizeof(double)), history->values, count * sizeof(double));
-    return copy;
-}
-
 int sfx_output_tables(struct sfx_output *output, const struct sfx_history *series,
                       const struct sfx_history *profiles)
 {
     SFX_TRY(sfx_output_wait(output));
-    struct job job = {.series = copy_of(series)};
+    struct job job = {.series = sfx_history_copy(series)};
     if (profiles->count > output->profiles_written)
-        job.profiles = copy_of(profiles);
+        job.profiles = sfx_history_copy(profiles);
     output->profiles_written = profiles->count;
     start_job(output, job);
     return SFX_OK;

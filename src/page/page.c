@@ -1,49 +1,44 @@
 #include "src/page/page.h"
 
+#include <png.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/files.h"
+#include "base/memory.h"
+#include "src/page/assets.h"
+#include "src/picture/picture.h"
 
-static const char style[] =
-    "body{font:15px/1.5 system-ui,sans-serif;color:#1d2330;background:#fff;max-width:1100px;"
-    "margin:2em auto;padding:0 1em}\n"
-    "h1{font-size:1.6em;margin-bottom:.3em;overflow-wrap:anywhere}\n"
-    "h2{font-size:1.15em;margin-top:1.8em;border-bottom:1px solid #d9dde5}\n"
-    ".alert{color:#b2182b;font-weight:600}\n"
-    ".table,pre{overflow-x:auto;margin-bottom:1em}\n"
-    "pre{background:#f4f5f8;padding:1em;font-size:13px}\n"
-    "table{border-collapse:collapse;font-size:13px;font-variant-numeric:tabular-nums}\n"
-    "th,td{padding:.2em .7em;text-align:left;border-bottom:1px solid #e8eaf0}\n"
-    "th{white-space:nowrap}\n"
-    ".number{text-align:right}\n"
-    "svg{max-width:100%;height:auto;vertical-align:top;font-size:13px}\n"
-    "img{width:540px;max-width:100%;vertical-align:top}\n"
-    "figure{display:inline-block;vertical-align:top;width:540px;max-width:100%;margin:0 0 1em}\n"
-    "figcaption{font-size:13px;text-align:center;color:#555d6e}\n"
-    "svg text{fill:#1d2330}\n"
-    "svg .grid{stroke:#e3e6ec}\n"
-    "svg .spread{stroke:#1d2330;stroke-width:1.3;fill:none}\n";
-
-void sfx_page_begin(struct sfx_page *page, const char *title)
+void sfx_page_begin_fragment(struct sfx_page *page)
 {
     page->stream = open_memstream(&page->html, &page->size);
     if (!page->stream)
         sfx_fatal("out of memory");
+}
+
+char *sfx_page_finish_fragment(struct sfx_page *page)
+{
+    if (fclose(page->stream) != 0)
+        sfx_fatal("out of memory");
+    return page->html;
+}
+
+void sfx_page_begin(struct sfx_page *page, const char *title)
+{
+    sfx_page_begin_fragment(page);
     fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
           "<link rel=\"icon\" href=\"data:,\">\n",
           page->stream);
     sfx_page_element(page, "title", title);
-    fprintf(page->stream, "<style>\n%s</style>\n</head>\n<body>\n", style);
+    fprintf(page->stream, "<style>\n%s</style>\n</head>\n<body>\n", sfx_asset_style_css);
     sfx_page_element(page, "h1", title);
 }
 
 char *sfx_page_finish(struct sfx_page *page)
 {
     fputs("</body>\n</html>\n", page->stream);
-    if (fclose(page->stream) != 0)
-        sfx_fatal("out of memory");
-    return page->html;
+    return sfx_page_finish_fragment(page);
 }
 
 void sfx_page_text(struct sfx_page *page, const char *text)
@@ -113,4 +108,34 @@ int sfx_page_picture(struct sfx_page *page, const char *path, const char *descri
     int status = ferror(file) ? sfx_fail_file("read", path) : SFX_OK;
     fclose(file);
     return status;
+}
+
+void sfx_page_hidden_greys(struct sfx_page *page, const uint8_t *bytes, int columns, int rows)
+{
+    png_image image = {.version = PNG_IMAGE_VERSION, .width = columns, .height = rows};
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    void *png = sfx_alloc(size, 1);
+    FILE *file = NULL;
+    if (!png_image_write_to_memory(&image, png, &size, 0, bytes, 0, NULL) ||
+        !(file = fmemopen(png, size, "rb")))
+        sfx_fatal("out of memory");
+    fputs("<img hidden alt=\"\" src=\"data:image/png;base64,", page->stream);
+    put_base64(page, file);
+    fputs("\">\n", page->stream);
+    fclose(file);
+    free(png);
+}
+
+void sfx_page_viewer_script(struct sfx_page *page, const char *script)
+{
+    fputs("<script>\n\"use strict\";\nconst PALETTES = [", page->stream);
+    for (int diverging = 0; diverging < 2; diverging++) {
+        uint8_t colours[SFX_SHADES][3];
+        sfx_picture_palette(diverging, colours);
+        fputc('"', page->stream);
+        for (int i = 0; i < SFX_SHADES; i++)
+            fprintf(page->stream, "%02x%02x%02x", colours[i][0], colours[i][1], colours[i][2]);
+        fputs("\",", page->stream);
+    }
+    fprintf(page->stream, "];\n%s%s</script>\n", sfx_asset_viewer_js, script);
 }

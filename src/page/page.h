@@ -2,6 +2,7 @@
 #ifndef SFX_PAGE_PAGE_H
 #define SFX_PAGE_PAGE_H
 
+#include <stdint.h>
 #include <stdio.h>
 
 #include "src/page/table.h"
@@ -17,6 +18,9 @@ struct sfx_page {
 void sfx_page_begin(struct sfx_page *page, const char *title);
 /* The whole page. The caller frees it. */
 char *sfx_page_finish(struct sfx_page *page);
+/* The same for a piece of a page. */
+void sfx_page_begin_fragment(struct sfx_page *page);
+char *sfx_page_finish_fragment(struct sfx_page *page);
 
 /* Safe between tags and inside a quoted attribute. */
 void sfx_page_text(struct sfx_page *page, const char *text);
@@ -27,5 +31,9 @@ void sfx_page_table(struct sfx_page *page, const struct sfx_table *table);
 void sfx_page_section(struct sfx_page *page, const char *heading, struct sfx_table table);
 /* Copies a PNG file into the page. */
 int sfx_page_picture(struct sfx_page *page, const char *path, const char *description);
+/* Bytes for a script to read, packed as a grey picture. */
+void sfx_page_hidden_greys(struct sfx_page *page, const uint8_t *bytes, int columns, int rows);
+/* viewer.js with the pictures' colours, and then a script of our own that uses it. */
+void sfx_page_viewer_script(struct sfx_page *page, const char *script);
 
 #endif

@@ -1,5 +1,6 @@
 #include "src/picture/colour.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -88,30 +89,40 @@ static struct range widened(struct range range, const double *samples, int count
                           fmin(extremes.high, range.high + slack)};
 }
 
-/* A large plane is sampled at multiples of the golden ratio, out of step with any pattern. */
-static struct range robust_range(const struct sfx_view *view, const double *values, double give)
+/* Many values are sampled at multiples of the golden ratio, out of step with any pattern. */
+static size_t sampled_index(size_t attempt, size_t count)
 {
-    const double golden = 0.6180339887498949;
+    double turns = (double)attempt * 0.6180339887498949;
+    return count <= MAX_SAMPLES ? attempt : (size_t)((turns - floor(turns)) * (double)count);
+}
+
+/* Frees the samples. */
+static struct range without_outliers(double *samples, int count, bool diverging)
+{
+    struct range range = {0, 0};
+    if (count > 0) {
+        int outliers = (int)(outlier_share * count);
+        range.low = kth_smallest(samples, count, outliers);
+        range.high = kth_smallest(samples, count, count - 1 - outliers);
+        range = widened(range, samples, count, diverging ? 0 : sequential_give);
+    }
+    free(samples);
+    return range;
+}
+
+static struct range robust_range(const struct sfx_view *view, const double *values, bool diverging)
+{
     size_t columns = view->x.cells;
     size_t cells = columns * view->y.cells;
     size_t tries = SFX_MIN(cells, MAX_SAMPLES);
     double *samples = sfx_alloc(tries, sizeof *samples);
     int count = 0;
     for (size_t i = 0; i < tries; i++) {
-        double turns = (double)i * golden;
-        size_t cell = tries == cells ? i : (size_t)((turns - floor(turns)) * (double)cells);
+        size_t cell = sampled_index(i, cells);
         if (is_shown(view, values[cell], cell % columns, cell / columns))
             samples[count++] = values[cell];
     }
-    struct range range = {0, 0};
-    if (count > 0) {
-        int outliers = (int)(outlier_share * count);
-        range.low = kth_smallest(samples, count, outliers);
-        range.high = kth_smallest(samples, count, count - 1 - outliers);
-        range = widened(range, samples, count, give);
-    }
-    free(samples);
-    return range;
+    return without_outliers(samples, count, diverging);
 }
 
 static struct range full_range(const struct sfx_view *view, const double *values)
@@ -156,11 +167,45 @@ static struct range sequential_range(struct range range)
 void sfx_colour_scale_fit(struct sfx_colour_scale *scale, const struct sfx_view *view,
                           const double *values, bool diverging)
 {
-    struct range range = robust_range(view, values, diverging ? 0 : sequential_give);
+    struct range range = robust_range(view, values, diverging);
     if (is_flat(range))
         range = full_range(view, values);
     range = diverging ? symmetric_range(range) : sequential_range(range);
     scale->low = range.low;
     scale->high = range.high;
     fill_shades(scale->shades, diverging ? diverging_stops : sequential_stops);
+}
+
+static struct range finite_range(const float *values, size_t count)
+{
+    struct range range = {INFINITY, -INFINITY};
+    for (size_t i = 0; i < count; i++) {
+        if (isfinite(values[i]))
+            range = (struct range){SFX_MIN(range.low, values[i]), SFX_MAX(range.high, values[i])};
+    }
+    return range.low <= range.high ? range : (struct range){0, 0};
+}
+
+void sfx_picture_range(const float *values, size_t count, bool diverging, double range[2])
+{
+    size_t tries = SFX_MIN(count, MAX_SAMPLES);
+    double *samples = sfx_alloc(tries, sizeof *samples);
+    int kept = 0;
+    for (size_t i = 0; i < tries; i++) {
+        samples[kept] = values[sampled_index(i, count)];
+        kept += isfinite(samples[kept]) != 0;
+    }
+    struct range found = without_outliers(samples, kept, diverging);
+    if (is_flat(found))
+        found = finite_range(values, count);
+    if (found.high - found.low < 4 * FLT_EPSILON * fabs(found.high))
+        found.low = found.high;
+    found = diverging ? symmetric_range(found) : sequential_range(found);
+    range[0] = found.low;
+    range[1] = found.high;
+}
+
+void sfx_picture_palette(bool diverging, uint8_t colours[SFX_SHADES][3])
+{
+    fill_shades((struct sfx_colour *)colours, diverging ? diverging_stops : sequential_stops);
 }

@@ -5,10 +5,6 @@
 #include "src/picture/canvas.h"
 #include "src/picture/view.h"
 
-enum {
-    SFX_SHADES = 255 /* odd, so that zero has the middle shade of a diverging scale */
-};
-
 struct sfx_colour_scale {
     double low, high; /* finite, and low < high */
     struct sfx_colour shades[SFX_SHADES];

@@ -47,6 +47,15 @@ struct sfx_picture {
 /* The columns and rows of pixels that show a plane `aspect` times as wide as high. */
 void sfx_picture_pixels(double aspect, int pixels[2]);
 
+enum {
+    SFX_SHADES = 255 /* odd, so that zero has the middle shade of a diverging scale */
+};
+
+/* For those who draw for themselves: the span that a picture's colour scale would have, and its
+ * red, green and blue from the low end to the high one. */
+void sfx_picture_range(const float *values, size_t count, bool diverging, double range[2]);
+void sfx_picture_palette(bool diverging, uint8_t colours[SFX_SHADES][3]);
+
 /* A PNG with a title, labelled axes and a colour scale. */
 int sfx_picture_write(const struct sfx_picture *picture, const char *path);
 

@@ -7,6 +7,7 @@
 #include "graphs/runtime/timeline.h"
 #include "graphs/runtime/timing.h"
 #include "graphs/runtime/traffic.h"
+#include "src/live/live.h"
 #include "src/output/site/site.h"
 #include "src/run/cadence.h"
 #include "src/run/checkpoint.h"
@@ -132,6 +133,47 @@ static int judge_series(const struct sfx_run *run)
     return solver->type->judge(solver, sfx_record(&run->series.history, arrived - 1));
 }
 
+static int save_all(struct sfx_run *run)
+{
+    SFX_TRY(sfx_save_checkpoint(run));
+    return sfx_save_site(run);
+}
+
+/* Signals, the wall limit and the checkpoints on the wall clock hold in a pause too. */
+static int sit_out_pause(struct loop *loop, struct sfx_steering *steering)
+{
+    struct sfx_run *run = loop->run;
+    double stepped = sfx_wall_seconds() - loop->progress.started;
+    SFX_TRY(sfx_output_wait(run->output));
+    sfx_watch_hurry(&loop->watch);
+    while (steering->pause && !steering->stop && !run->outcome.reason) {
+        sfx_live_rest(run->live);
+        loop->progress.started = sfx_wall_seconds() - stepped;
+        SFX_TRY(sfx_live_attend(run->live, &loop->progress, false, steering));
+        struct sfx_decision decision = sfx_watch_poll(&loop->watch);
+        run->outcome.reason = decision.stop;
+        if (decision.checkpoint)
+            SFX_TRY(save_all(run));
+    }
+    return SFX_OK;
+}
+
+static int attend_viewers(struct loop *loop, bool recorded)
+{
+    struct sfx_run *run = loop->run;
+    struct sfx_steering steering;
+    SFX_TRY(sfx_live_attend(run->live, &loop->progress, recorded, &steering));
+    if (steering.pause) {
+        pause_clock(loop);
+        int status = sit_out_pause(loop, &steering);
+        resume_clock(loop);
+        SFX_TRY(status);
+    }
+    if (steering.stop && !run->outcome.reason)
+        run->outcome.reason = "the live page";
+    return SFX_OK;
+}
+
 static int run_round(struct loop *loop)
 {
     struct sfx_run *run = loop->run;
@@ -143,6 +185,8 @@ static int run_round(struct loop *loop)
     sfx_cadence_limit(loop->profiles, before, &limit);
     sfx_cadence_limit(loop->probes, before, &limit);
     sfx_cadence_limit(loop->checkpoints, before, &limit);
+    if (run->live)
+        sfx_live_limit(run->live, &limit);
 
     SFX_TRY(solver->type->submit_steps(solver, &run->now, limit));
     if (at_end(run))
@@ -155,7 +199,8 @@ static int run_round(struct loop *loop)
         sfx_recorder_add(&run->profiles, run->now);
     if (sfx_cadence_due(loop->probes, before, run->now))
         sfx_recorder_add(&run->probes, run->now);
-    if (sfx_cadence_due(loop->fields, before, run->now))
+    bool records_fields = sfx_cadence_due(loop->fields, before, run->now);
+    if (records_fields)
         SFX_TRY(sfx_run_phase(run, "output", record_fields));
     sfx_submit_throttle();
     sfx_progress_show(&loop->progress, run->now);
@@ -164,13 +209,12 @@ static int run_round(struct loop *loop)
     run->outcome.reason = decision.stop;
     if (decision.checkpoint || sfx_cadence_due(loop->checkpoints, before, run->now)) {
         pause_clock(loop);
-        SFX_TRY(sfx_save_checkpoint(run));
-        SFX_TRY(sfx_save_site(run));
+        SFX_TRY(save_all(run));
         resume_clock(loop);
     } else if (decision.save_series) {
         SFX_TRY(sfx_run_phase(run, "output", sfx_save_tables));
     }
-    return SFX_OK;
+    return run->live ? attend_viewers(loop, records_fields) : SFX_OK;
 }
 
 int sfx_loop(struct sfx_run *run)
@@ -191,6 +235,8 @@ int sfx_loop(struct sfx_run *run)
     double deadline =
         sfx_watch_deadline(run->options->started, run->options->wall_limit, plan->solver->bytes);
 
+    if (run->live)
+        sfx_live_begin(run->live);
     resume_clock(&loop);
     sfx_watch_start(&loop.watch, deadline, checkpoint_seconds);
     loop.progress = sfx_progress_start(run->now, plan->end, plan->solver->unknowns);
@@ -200,5 +246,5 @@ int sfx_loop(struct sfx_run *run)
     pause_clock(&loop);
     sfx_progress_end(&loop.progress);
     sfx_watch_end(&loop.watch);
-    return status;
+    return run->live ? sfx_live_end(run->live, status) : status;
 }

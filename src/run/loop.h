@@ -19,6 +19,7 @@ struct sfx_run {
     int64_t checkpointed_step; /* -1 for none */
     struct sfx_outcome outcome;
     struct sfx_trace trace;
+    struct sfx_live *live; /* NULL without --live */
 };
 
 /* Steps to the end, or until asked to stop, which sets the outcome's reason. */

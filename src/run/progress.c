@@ -33,6 +33,15 @@ static double share_done(const struct sfx_progress *progress, struct sfx_clock n
     return now.time / progress->end.time;
 }
 
+struct sfx_estimate sfx_progress_estimate(const struct sfx_progress *progress, struct sfx_clock now)
+{
+    double elapsed = sfx_wall_seconds() - progress->started;
+    double done = share_done(progress, now);
+    return (struct sfx_estimate){
+        done, progress->unknowns * (double)(now.step - progress->first.step) / elapsed, elapsed,
+        elapsed * (1 - done) / (done - share_done(progress, progress->first))};
+}
+
 void sfx_progress_show(struct sfx_progress *progress, struct sfx_clock now)
 {
     enum {
@@ -45,18 +54,17 @@ void sfx_progress_show(struct sfx_progress *progress, struct sfx_clock now)
     if (wall - progress->shown < pause)
         return;
     progress->shown = wall;
-    double done = share_done(progress, now);
-    double left = elapsed * (1 - done) / (done - share_done(progress, progress->first));
-    double rate = progress->unknowns * (double)(now.step - progress->first.step) / elapsed;
+    struct sfx_estimate estimate = sfx_progress_estimate(progress, now);
     if (progress->terminal) {
         char bar[WIDTH + 1] = "";
         memset(bar, '-', WIDTH);
-        memset(bar, '#', (size_t)(fmin(done, 1) * WIDTH));
+        memset(bar, '#', (size_t)(fmin(estimate.done, 1) * WIDTH));
         sfx_say("\r\033[K[%s] ", bar);
         progress->bar_drawn = true;
     }
-    sfx_say("%3.0f%%  step %lld  %s updates/s  %s left%s", 100 * done, (long long)now.step,
-            sfx_count_text(rate).text, sfx_seconds_text(left).text, progress->terminal ? "" : "\n");
+    sfx_say("%3.0f%%  step %lld  %s updates/s  %s left%s", 100 * estimate.done, (long long)now.step,
+            sfx_count_text(estimate.rate).text, sfx_seconds_text(estimate.left).text,
+            progress->terminal ? "" : "\n");
 }
 
 void sfx_progress_end(struct sfx_progress *progress)

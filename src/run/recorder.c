@@ -1,8 +1,7 @@
 #include "src/run/recorder.h"
 
 #include <stdlib.h>
-
-#include "base/memory.h"
+#include <string.h>
 
 void sfx_recorder_start(struct sfx_recorder *recorder, int sums, int maxima)
 {
@@ -38,13 +37,20 @@ bool sfx_recorder_add(struct sfx_recorder *recorder, struct sfx_clock now)
     recorder->submit(recorder->solver, slot);
     sfx_reduction_submit(slot);
 
-    history->values =
-        sfx_resize(history->values, history->count + 1, history->width * sizeof(double));
-    double *record = sfx_record(history, history->count++);
+    double *record = sfx_history_add(history);
     record[SFX_RECORD_STEP] = (double)now.step;
     record[SFX_RECORD_TIME] = now.time;
     recorder->unread++;
     return true;
+}
+
+void sfx_recorder_peek(struct sfx_recorder *recorder, int index, double *record)
+{
+    const struct sfx_history *history = &recorder->history;
+    memcpy(record, sfx_record(history, index), history->width * sizeof *record);
+    if (index >= history->count - recorder->unread)
+        sfx_reduction_read(&recorder->slots[index % SFX_RECORDER_SLOTS],
+                           record + SFX_RECORD_TOTALS);
 }
 
 const struct sfx_history *sfx_recorder_history(struct sfx_recorder *recorder)

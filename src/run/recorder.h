@@ -24,6 +24,8 @@ void sfx_recorder_release(struct sfx_recorder *recorder);
 
 /* Adds a record, unless the last one is of this step. Returns whether it did. */
 bool sfx_recorder_add(struct sfx_recorder *recorder, struct sfx_clock now);
+/* Waits for one record and copies it. It changes nothing, so one rank may call it alone. */
+void sfx_recorder_peek(struct sfx_recorder *recorder, int index, double *record);
 /* Waits for all records. */
 const struct sfx_history *sfx_recorder_history(struct sfx_recorder *recorder);
 

@@ -11,6 +11,7 @@
 #include "src/case/case.h"
 #include "src/json/json.h"
 #include "src/run/print.h"
+#include "src/run/report_animation.h"
 #include "src/run/report_charts.h"
 
 static void add_lead(struct sfx_page *page, const struct sfx_run *run, const json_t *summary)
@@ -23,6 +24,10 @@ static void add_lead(struct sfx_page *page, const struct sfx_run *run, const jso
                    sfx_seconds_text(outcome->wall_seconds).text, run->plan.solver->description);
     sfx_page_element(page, "p", text);
     free(text);
+    if (run->plan.solver->strokes.count > 0)
+        sfx_page_element(
+            page, "p class=alert",
+            "Obstacles were drawn during the run, so the case alone does not repeat it.");
     if (outcome->reason) {
         text = sfx_format("Cause: %s.", outcome->reason);
         sfx_page_element(page, "p class=alert", text);
@@ -141,7 +146,7 @@ static void add_times(struct sfx_page *page, const struct sfx_outcome *outcome, 
     add_codelets(page, json_object_get(summary, "codelets"));
 }
 
-static int write_page(const struct sfx_run *run, json_t *summary)
+static int write_page(const struct sfx_run *run, json_t *summary, const char *animation)
 {
     struct sfx_page page;
     sfx_page_begin(&page, basename(run->options->operand));
@@ -149,6 +154,7 @@ static int write_page(const struct sfx_run *run, json_t *summary)
     /* Any pictures beside an unfinished run are of an earlier one. */
     bool has_pictures = run->outcome.status == SFX_OK && run->plan.output.pictures;
     int status = has_pictures ? add_pictures(&page, run) : SFX_OK;
+    fputs(animation ? animation : "", page.stream);
     add_figures(&page, &run->outcome.diagnostics);
     add_errors(&page, run->outcome.errors);
     sfx_report_series(&page, &run->series);
@@ -168,5 +174,11 @@ static int write_page(const struct sfx_run *run, json_t *summary)
 
 int sfx_report_write(const struct sfx_run *run, json_t *summary)
 {
-    return sfx_agree(sfx_rank() == 0 ? write_page(run, summary) : SFX_OK);
+    const struct sfx_output_options *output = &run->plan.output;
+    char *animation = NULL;
+    if (run->outcome.status == SFX_OK && output->fields && output->pictures)
+        SFX_TRY(sfx_report_animation(run->plan.solver, run->folder.path, &animation));
+    int status = sfx_agree(sfx_rank() == 0 ? write_page(run, summary, animation) : SFX_OK);
+    free(animation);
+    return status;
 }

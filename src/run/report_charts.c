@@ -52,30 +52,36 @@ static double shown(double value)
     return fabs(value) < 1e30 ? (fabs(value) < 1e-30 ? value : (float)value) : NAN;
 }
 
-void sfx_report_series(struct sfx_page *page, const struct sfx_recorder *series)
+void sfx_chart_series(struct sfx_page *page, const struct sfx_solver *solver,
+                      const struct sfx_history *series)
 {
-    const struct sfx_solver *solver = series->solver;
-    int count = series->history.count - series->unread;
+    int count = series->count;
     size_t width = solver->series_count;
     if (count < 2)
         return;
     double *rows = sfx_alloc(count, width * sizeof *rows);
     struct sfx_sample *samples = sfx_alloc(count, sizeof *samples);
     for (int record = 0; record < count; record++)
-        solver->type->series_row(solver, &series->history, record, rows + record * width);
+        solver->type->series_row(solver, series, record, rows + record * width);
     sfx_page_element(page, "h2", "Against time");
     for (size_t i = 0; i < width; i++) {
         const struct sfx_quantity *quantity = &solver->series[i];
         for (int record = 0; record < count; record++)
-            samples[record] =
-                (struct sfx_sample){sfx_record(&series->history, record)[SFX_RECORD_TIME],
-                                    shown(rows[record * width + i])};
+            samples[record] = (struct sfx_sample){sfx_record(series, record)[SFX_RECORD_TIME],
+                                                  shown(rows[record * width + i])};
         struct sfx_line line = {NULL, samples, thin(samples, count)};
         add_chart(page, quantity, label_of("time", solver->time.name),
                   label_of(quantity->name, quantity->unit), &line, 1);
     }
     free(samples);
     free(rows);
+}
+
+void sfx_report_series(struct sfx_page *page, const struct sfx_recorder *series)
+{
+    struct sfx_history arrived = series->history;
+    arrived.count -= series->unread;
+    sfx_chart_series(page, series->solver, &arrived);
 }
 
 static struct sfx_line profile_line(const struct sfx_solver *solver, const double *record,

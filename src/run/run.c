@@ -6,6 +6,7 @@
 #include "graphs/runtime/ranks.h"
 #include "graphs/runtime/runtime.h"
 #include "graphs/site.h"
+#include "src/live/live.h"
 #include "src/run/checkpoint.h"
 #include "src/run/errors.h"
 #include "src/run/loop.h"
@@ -179,13 +180,17 @@ int sfx_run(const struct sfx_options *options)
     if (status == SFX_OK) {
         sfx_plan_print(&run.plan);
         sfx_surface_print(run.plan.solver);
-        status = sfx_runtime_start(&run.plan.layout);
     }
+    if (status == SFX_OK && options->live)
+        status = sfx_live_open(&run);
+    if (status == SFX_OK)
+        status = sfx_runtime_start(&run.plan.layout);
     bool started = status == SFX_OK;
     if (started) {
         status = execute(&run);
         sfx_runtime_wait();
     }
+    sfx_live_close(run.live);
     sfx_recorder_release(&run.series);
     sfx_recorder_release(&run.profiles);
     sfx_recorder_release(&run.probes);

@@ -100,6 +100,11 @@ struct sfx_decision sfx_watch_poll(struct sfx_watch *watch)
     return decision;
 }
 
+void sfx_watch_hurry(struct sfx_watch *watch)
+{
+    watch->rounds_between_votes = watch->rounds_to_vote = 1;
+}
+
 void sfx_watch_end(struct sfx_watch *watch)
 {
     sfx_wait_politely(&watch->request);

@@ -31,6 +31,8 @@ double sfx_watch_deadline(double started, double wall_limit, double bytes);
 void sfx_watch_start(struct sfx_watch *watch, double deadline, double checkpoint_seconds);
 /* Call once a round. */
 struct sfx_decision sfx_watch_poll(struct sfx_watch *watch);
+/* For when the calls become rarer, as in a pause: the next one votes. */
+void sfx_watch_hurry(struct sfx_watch *watch);
 void sfx_watch_end(struct sfx_watch *watch);
 
 #endif

@@ -14,6 +14,8 @@ const char *sfx_grid_piece_suffix(const struct sfx_solver *solver);
 void sfx_grid_fill_piece(struct sfx_piece *piece, const struct sfx_target *target,
                          const struct sfx_frame *frame);
 
+/* Sets the position and the place of a slice that has its cut. */
+void sfx_grid_place_slice(struct sfx_slice *slice);
 struct sfx_slice *sfx_grid_open_slice(const struct sfx_target *target, struct sfx_cut cut);
 double *sfx_grid_gather_slice(const struct sfx_slice *base, const struct sfx_frame *frame,
                               int field);

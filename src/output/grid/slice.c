@@ -90,7 +90,7 @@ static void use_true_heights(struct slice *slice)
     mask_ground(slice);
 }
 
-static void find_place(struct sfx_slice *slice)
+void sfx_grid_place_slice(struct sfx_slice *slice)
 {
     const struct sfx_solver *solver = slice->target->solver;
     const struct sfx_grid *grid = &solver->grid;
@@ -111,7 +111,7 @@ struct sfx_slice *sfx_grid_open_slice(const struct sfx_target *target, struct sf
 {
     struct slice *slice = sfx_alloc(1, sizeof *slice);
     *slice = (struct slice){{target, cut}, .axes = {0, cut.vertical ? 2 : 1}};
-    find_place(&slice->base);
+    sfx_grid_place_slice(&slice->base);
     thin_axis(slice, 0);
     thin_axis(slice, 1);
     slice->base.plane =
