@@ -109,10 +109,12 @@ SFX_CUDA_STAGE(sfx_les_predict)
     if (a->physics.subgrid)
         sfx_les_fill(sfx_fill_ghosts_cuda, a, buffers, SFX_LES_EDDY, &mirror);
     /* A small tile has too few columns for large patches to reach every multiprocessor. */
-    int patch =
-        v.g.columns * v.g.rows >= 2 * PATCH * sfx_cuda_multiprocessors() ? (int)PATCH : SFX_WARP;
-    sfx_spread spread =
-        sfx_spread_over(v.g.columns, v.g.rows, patch, 1, SFX_MIN(patch, 2 * SFX_WARP));
+    bool large = v.g.columns * v.g.rows >= 2 * PATCH * sfx_cuda_multiprocessors();
+    int patch = large ? (int)PATCH : SFX_WARP;
+    /* Without theta, more columns take up the registers that its threads would have. */
+    int warps = large ? 4 * PATCH / v.fields / SFX_WARP : 1;
+    sfx_spread spread = sfx_spread_over(v.g.columns, v.g.rows, warps * SFX_WARP, 1,
+                                        warps % 2 ? SFX_WARP : 2 * SFX_WARP);
     spread.threads.z = v.fields;
     sfx_launch(SFX_INSTANCE(climb_kernel, a->mesh.terrain, a->physics.subgrid), spread.blocks,
                spread.threads, v);
