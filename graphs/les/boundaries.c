@@ -177,15 +177,13 @@ static int read_surface(struct sfx_les *les, int side, struct sfx_les_surface *s
     return read_roughness(les, side, "z0_heat", &surface->z0_heat);
 }
 
-/* The grid holds no eddy under a few of its widest spacings. The reach, in those, was fitted to the
- * log law. */
+/* The grid holds no eddy under a few of its widest spacings, so the reach is counted in those. */
 static void set_near_wall_stress(struct sfx_les *les, int top)
 {
-    const double spacings = 2.5;
+    const double spacings = sfx_number(les->settings, "physics.near_wall_reach");
     const struct sfx_terrain *terrain = &les->domain.terrain;
     struct sfx_les_surface *surface = &les->physics.surfaces[top];
-    if (surface->type != SFX_LES_ROUGH || !les->physics.subgrid ||
-        !sfx_flag(les->settings, "physics.near_wall_stress"))
+    if (surface->type != SFX_LES_ROUGH || !les->physics.subgrid)
         return;
     const double *faces = terrain->faces;
     const int levels = terrain->cells[2];

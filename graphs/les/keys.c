@@ -41,8 +41,9 @@ const struct sfx_key sfx_les_keys[] = {
      .help = "The subgrid model."},
     {"physics.smagorinsky", SFX_KEY_NUMBER, .fallback = "0.18", .min = 0, .max = 1,
      .flags = POSITIVE, .help = "Its constant."},
-    {"physics.near_wall_stress", SFX_KEY_FLAG, .fallback = "true", .flags = FREE,
-     .help = "Let that model carry a rough surface's stress through the cells beside it."},
+    {"physics.near_wall_reach", SFX_KEY_NUMBER, .fallback = "2", .min = 0, .max = 10, .flags = FREE,
+     .help =
+         "Over how many grid spacings that model spreads a rough surface's stress; 0 for none."},
     {"physics.turbulent_prandtl", SFX_KEY_NUMBER, .fallback = "1/3", .flags = POSITIVE,
      .help = "Eddy viscosity over eddy diffusivity."},
     {"physics.reference_theta", SFX_KEY_NUMBER, .fallback = "300", .flags = POSITIVE, .unit = "K",

@@ -35,7 +35,7 @@ def stresses_felt(result, stretch=1):
     return np.cumsum(loss[::-1], axis=0)[::-1]
 
 
-def shares(depth=1, reach=2.5 * WIDTH):
+def shares(depth=1, reach=2 * WIDTH):
     length = 0.18 * np.cbrt(WIDTH * WIDTH * THICKNESS) / KARMAN
     unmixed = np.where(FACES > 0, FACES**2 / (FACES**2 + length**2), 1)
     return unmixed * np.maximum(1 - depth * FACES / reach, 0) ** 2
@@ -68,12 +68,12 @@ def test_stable_air_shortens_its_reach(starflux):
     start = result.dataset("profiles.nc").isel(time=0)
     stress, heating = -start.v_flux_subgrid.values, float(start.theta_flux_subgrid[0])
     obukhov = -(stress[0] ** 1.5) / (KARMAN * 9.81 / 300 * heating)
-    reach = 1 / (1 / (2.5 * WIDTH) + 4.8 / obukhov)
+    reach = 1 / (1 / (2 * WIDTH) + 4.8 / obukhov)
     assert 1.2 * THICKNESS < reach < 1.5 * WIDTH
     assert stress / stress[0] == pytest.approx(shares(reach=reach)[:, 0], abs=1e-4)
 
 
-@pytest.mark.parametrize("keys", [{"physics.near_wall_stress": False}, {"physics.subgrid": "none"}])
+@pytest.mark.parametrize("keys", [{"physics.near_wall_reach": 0}, {"physics.subgrid": "none"}])
 def test_without_it_only_the_first_cell_is_braked(starflux, keys):
     felt = stresses_felt(braking(starflux, {"zmin": ROUGH}, keys))[:, 0]
     assert felt == pytest.approx([neutral_stress()] + [0] * (LEVELS - 1), abs=1e-5)
