@@ -102,16 +102,24 @@ SFX_INLINE void prefetch_correction(const struct sfx_les_view *v, ptrdiff_t i, i
         sfx_prefetch_cell(v, SFX_LES_PREDICTED, field, i, j, k + 1);
 }
 
-SFX_INLINE void correct_line(const struct sfx_les_view *v, bool terrain, bool inner, bool streams,
-                             const struct sfx_layer *layer, int j)
+/* correct_borders reads the velocity beside a wall again, so that must stay in the cache. */
+SFX_INLINE bool meets_wall(const struct sfx_les_view *v, const bool *walls, int axis, int j)
+{
+    if (axis == 0)
+        return walls[SFX_XMIN] || walls[SFX_XMAX];
+    return axis == 1 && ((j == 0 && walls[SFX_YMIN]) || (j == v->g.rows - 1 && walls[SFX_YMAX]));
+}
+
+SFX_INLINE void correct_line(const struct sfx_les_view *v, const bool *walls, bool terrain,
+                             bool inner, bool streams, const struct sfx_layer *layer, int j)
 {
     const real weights[2] = {sfx_face_weight(&v->g, layer, 0), sfx_face_weight(&v->g, layer, 1)};
     struct outlet velocity[3];
     struct outlet flux[3];
     SFX_UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        velocity[axis] =
-            outlet_to(v, streams, axis, sfx_cell(v, SFX_LES_STATE, axis, 0, j, layer->k));
+        velocity[axis] = outlet_to(v, streams && !meets_wall(v, walls, axis, j), axis,
+                                   sfx_cell(v, SFX_LES_STATE, axis, 0, j, layer->k));
         flux[axis] =
             outlet_to(v, streams, 3 + axis, sfx_cell(v, SFX_LES_FLUX, axis, 0, j, layer->k));
     }
@@ -149,9 +157,9 @@ SFX_INLINE void correct(struct sfx_les_view v, const struct sfx_les_mesh *mesh, 
         for (int k = 0; k < v.g.levels; k++) {
             const struct sfx_layer layer = sfx_layer_at(&v.g, k);
             if (layer.up && layer.down)
-                correct_line(&v, terrain, true, streams, &layer, j);
+                correct_line(&v, mesh->walls, terrain, true, streams, &layer, j);
             else
-                correct_line(&v, terrain, false, streams, &layer, j);
+                correct_line(&v, mesh->walls, terrain, false, streams, &layer, j);
             correct_borders(&v, mesh->walls, terrain, &layer, j);
             if (v.fields <= SFX_LES_THETA)
                 continue;
