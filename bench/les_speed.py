@@ -13,17 +13,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import ROOT, Summary, run
+from harness import NO_OUTPUT, ROOT, Sets, Summary, report, run
 
 CONVECTIVE = ROOT / "bench" / "convective-layer.yaml"
 HEATED_BOX = ROOT / "bench" / "heated-box.yaml"
 ASKERVEIN = ROOT / "bench" / "askervein.yaml"
 SIDE = 3200  # of the convective layer's box, m
 CFL = 0.7  # the default, of the sum over directions
-NO_OUTPUT = {"output.fields": False, "checkpoint.enabled": False}
 WIND = {"initial.u": 5}
-
-Sets = Mapping[str, object]
 
 
 @dataclass
@@ -61,13 +58,6 @@ def hill(slope: float) -> Sets:
     height = slope * width * math.sqrt(math.e / 2)
     shape = f"exp(-((x - {SIDE / 2})^2 + (y - {SIDE / 2})^2) / {width}^2)"
     return {"mesh.terrain.height": f"{height:.2f} * {shape}"}
-
-
-def report(name: str, value: float, most: float = math.inf, least: float = -math.inf) -> None:
-    target = f"at most {most:g}" if most < math.inf else f"at least {least:g}"
-    verdict = "met" if least <= value <= most else "MISSED"
-    judged = f"   {target}: {verdict}" if math.isfinite(most) or math.isfinite(least) else ""
-    print(f"{name:<58}{value:>9.4g}{judged}", flush=True)
 
 
 def print_stages(title: str, summary: Summary) -> None:
