@@ -27,6 +27,8 @@ def hosts():
     if not shutil.which("ip") or ip("netns", "add", names[0], check=False).returncode != 0:
         pytest.skip("network namespaces need root and iproute2")
     try:
+        if ip("-n", names[0], "link", check=False).returncode != 0:
+            pytest.skip("a network namespace cannot be entered here, as in a chroot")
         ip("netns", "add", names[1])
         peer = "peer", "name", "wire", "netns", names[1]
         ip("-n", names[0], "link", "add", "wire", "type", "veth", *peer)
