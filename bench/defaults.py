@@ -11,6 +11,7 @@ import os
 import subprocess
 import tempfile
 from collections import defaultdict
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest.mock import patch
@@ -30,6 +31,10 @@ CASES: dict[str, tuple[str, int, dict[str, object]]] = {
 LARGE = list(CASES)[1::2]
 # How many times those steps a large case takes on all cores, and on a GPU.
 LONGER = {"cpu": max(CORES // 4, 1), "cuda": 24}
+
+
+def chosen(arguments: argparse.Namespace, names: Iterable[str]) -> list[str]:
+    return [name for name in names if arguments.only in name]
 
 
 def study(kind: str, name: str, folder: Path, longer: int, *options: str) -> list[dict[str, str]]:
@@ -68,7 +73,7 @@ def compare_choices(name: str, device: str, folder: Path, arguments: argparse.Na
 
 def choices(folder: Path, arguments: argparse.Namespace) -> None:
     print(f"{'':28}{'us a step':>10}{'default':>9}{'first run':>11}   over the best; target 1.1")
-    for name in CASES:
+    for name in chosen(arguments, CASES):
         for device in ("cpu", "cuda") if has_gpu() else ("cpu",):
             compare_choices(name, device, folder, arguments)
 
@@ -84,12 +89,12 @@ def slowest_copy(name: str, folder: Path, sets: Sets) -> float:
 def copies(folder: Path, arguments: argparse.Namespace) -> None:
     print(f"{CORES} ranks over as many copies; target 85%")
     options = "--ranks", str(CORES), "--repeats", str(arguments.repeats), *ONE_CORE
-    for name in LARGE:
+    for name in chosen(arguments, LARGE):
         rows = study("weak", name, folder / "weak", 1, *options)
-        sets = {"preconditioner": rows[0]["preconditioner"]} if rows[0]["preconditioner"] else {}
+        sets = {key: value for key, value in rows[0].items() if key == "preconditioner"}
         alone = min(slowest_copy(name, folder, sets) for _ in range(arguments.repeats))
         together = min(float(row["step_seconds"]) for row in rows)
-        print(f"{name:22}{alone / together:8.0%}   {rows[0]['preconditioner']}")
+        print(f"{name:22}{alone / together:8.0%}   {' '.join(sets.values())}")
 
 
 def sharing(folder: Path, arguments: argparse.Namespace) -> None:
@@ -103,7 +108,7 @@ def sharing(folder: Path, arguments: argparse.Namespace) -> None:
     if not has_gpu():
         return
     print("--device all over the GPU alone; target 0.95")
-    for name in CASES:
+    for name in chosen(arguments, CASES):
         print(
             f"{name:40}{speed_over_gpu(name, LONGER['cuda'] if name in LARGE else 1, 'all'):6.2f}"
         )
@@ -121,6 +126,7 @@ def main() -> None:
     parser.add_argument("--sched", default="eager,dmda", help="the rivals on cores")
     parser.add_argument("--tiles", default=f"{max(CORES // 4, 1)},{4 * CORES}", help="likewise")
     parser.add_argument("--repeats", type=int, default=5, help="of which the best counts")
+    parser.add_argument("--only", default="", help="the cases with this text in their names")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for name in arguments.studies:

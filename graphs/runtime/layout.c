@@ -12,6 +12,8 @@
 
 /* A run that the cores finish sooner than this is not worth waking a GPU for. */
 static const double gpu_worthwhile_seconds = 0.25;
+/* With fewer unknowns, a core ends a step before a GPU has launched it. */
+static const double gpu_worthwhile_unknowns = 1e4;
 /* From this many cores on, a rank leaves one to its MPI thread. */
 static const int cores_to_spare_one = 8;
 
@@ -45,12 +47,19 @@ static int count_cores(const struct sfx_layout *layout)
     return cores;
 }
 
-static int choose_gpus(const struct sfx_layout_request *request, double core_seconds,
+/* Collective. Runs this short are small, and gain little from many cores. */
+static bool is_worth_a_gpu(struct sfx_workload work, const struct sfx_layout *layout)
+{
+    return work.core_seconds / sqrt(count_cores(layout)) >= gpu_worthwhile_seconds &&
+           work.unknowns >= gpu_worthwhile_unknowns;
+}
+
+static int choose_gpus(const struct sfx_layout_request *request, struct sfx_workload work,
                        struct sfx_layout *layout)
 {
-    int cores = count_cores(layout);
+    bool worthwhile = is_worth_a_gpu(work, layout);
     int limit = variable_or("STARPU_NCUDA", -1);
-    bool unwanted = limit == 0 || (limit < 0 && core_seconds / cores < gpu_worthwhile_seconds);
+    bool unwanted = limit == 0 || (limit < 0 && !worthwhile);
     if (request->device == SFX_DEVICE_CPU || (request->device == SFX_DEVICE_AUTO && unwanted))
         return SFX_OK;
     sfx_gpus_find(&layout->machine, &layout->gpus);
@@ -101,12 +110,12 @@ static void count_workers(const struct sfx_layout_request *request, struct sfx_l
     layout->all_cuda_workers = workers[1];
 }
 
-int sfx_layout_choose(const struct sfx_layout_request *request, double core_seconds,
+int sfx_layout_choose(const struct sfx_layout_request *request, struct sfx_workload work,
                       struct sfx_layout *layout)
 {
     *layout = (struct sfx_layout){.tiles = request->tiles, .fits_on_gpus = true};
     sfx_machine_claim(&layout->machine);
-    SFX_TRY(sfx_agree(choose_gpus(request, core_seconds, layout)));
+    SFX_TRY(sfx_agree(choose_gpus(request, work, layout)));
     count_workers(request, layout);
     return choose_scheduler(request, layout);
 }

@@ -29,8 +29,13 @@ struct sfx_layout {
     bool fits_on_gpus;
 };
 
-/* Collective. `core_seconds` is roughly how long one core would take over the whole run. */
-int sfx_layout_choose(const struct sfx_layout_request *request, double core_seconds,
+struct sfx_workload {
+    double unknowns;
+    double core_seconds; /* roughly how long one core would take over the whole run */
+};
+
+/* Collective. */
+int sfx_layout_choose(const struct sfx_layout_request *request, struct sfx_workload work,
                       struct sfx_layout *layout);
 
 /* Collective. Revises the layout for data that would fill the GPUs `load` times over. */

@@ -126,7 +126,8 @@ static int choose_layout(struct sfx_layout_request request, struct sfx_plan *pla
                         solver->description);
     if (solver->cpu_only)
         request.device = SFX_DEVICE_CPU;
-    return sfx_layout_choose(&request, solver->core_seconds, &plan->layout);
+    return sfx_layout_choose(
+        &request, (struct sfx_workload){solver->unknowns, solver->core_seconds}, &plan->layout);
 }
 
 int sfx_plan_make(const struct sfx_options *options, struct sfx_plan *plan)
