@@ -88,12 +88,12 @@ def slowest_copy(name: str, folder: Path, sets: Sets) -> float:
 
 def copies(folder: Path, arguments: argparse.Namespace) -> None:
     print(f"{CORES} ranks over as many copies; target 85%")
-    options = "--ranks", str(CORES), "--repeats", str(arguments.repeats), *ONE_CORE
+    options = "--ranks", f"1,{CORES}", "--repeats", str(arguments.repeats), *ONE_CORE
     for name in chosen(arguments, LARGE):
         rows = study("weak", name, folder / "weak", 1, *options)
         sets = {key: value for key, value in rows[0].items() if key == "preconditioner"}
         alone = min(slowest_copy(name, folder, sets) for _ in range(arguments.repeats))
-        together = min(float(row["step_seconds"]) for row in rows)
+        together = min(float(row["step_seconds"]) for row in rows if row["ranks"] == str(CORES))
         print(f"{name:22}{alone / together:8.0%}   {' '.join(sets.values())}")
 
 

@@ -39,8 +39,8 @@ int sfx_sweep_create(const struct sfx_implicit *problem, struct sfx_sweep **swee
 void sfx_sweep_destroy(struct sfx_sweep *sweep);
 
 /* Roughly what this rank would hold for a sweep. */
-double sfx_sweep_bytes(const struct sfx_domain *domain, const struct sfx_flow *flow,
-                       int components);
+double sfx_sweep_bytes(const struct sfx_domain *domain, const struct sfx_flow *flow, int components,
+                       bool one_by_one);
 
 /* Each sweep has its own solves, which differ only in their arrays and given values. A GPU that
  * holds the whole mesh runs them together. */

@@ -265,9 +265,11 @@ void sfx_sweep_destroy(struct sfx_sweep *sweep)
     free(sweep);
 }
 
-double sfx_sweep_bytes(const struct sfx_domain *domain, const struct sfx_flow *flow, int components)
+double sfx_sweep_bytes(const struct sfx_domain *domain, const struct sfx_flow *flow, int components,
+                       bool one_by_one)
 {
-    const double copies_of_a_border = 6; /* in the work array and in messages */
+    int work_arrays = domain->wavefronts && !one_by_one ? MOST_SOLVES_PER_TASK : 1;
+    double copies_of_a_border = 2 * work_arrays + 4; /* the others are messages */
     double bytes = 0;
     FOR_EACH_TILE (tile, domain->tiling) {
         bytes +=

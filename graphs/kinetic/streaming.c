@@ -95,7 +95,7 @@ void sfx_streaming_decompose(struct sfx_streaming *streaming, struct sfx_solver 
     solver->bytes = (planes + solver->field_count) * sfx_array_bytes(&solver->tiling, &plane) +
                     sets * streaming->velocity_count *
                         sfx_sweep_bytes(domain, &(struct sfx_flow){&domain->space},
-                                        streaming->velocities->components);
+                                        streaming->velocities->components, true);
 }
 
 static void release_set(const struct sfx_streaming *streaming, struct sfx_sweep_set *set)

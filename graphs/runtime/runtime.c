@@ -53,6 +53,9 @@ static void configure_gpus(const struct sfx_layout *layout)
         /* Writing tiles back to the host, in case they must be evicted, costs a factor of five. */
         set_variable("STARPU_MINIMUM_CLEAN_BUFFERS", 0, BELOW_USER);
         set_variable("STARPU_TARGET_CLEAN_BUFFERS", 0, BELOW_USER);
+    } else {
+        /* Small buffers would each pin a whole chunk, and a task wait for ever for room. */
+        set_variable("STARPU_SUBALLOCATOR", 0, BELOW_USER);
     }
 }
 

@@ -134,11 +134,12 @@ static bool has_long_cycles(const struct sfx_transport *transport, int groups)
 }
 
 /* A task takes several steps if it can, so a core does best with groups that fit its cache. In 3D
- * their faces would then cost more than that gains. */
+ * their faces would then cost more than that gains. Many cores need several groups each, or they
+ * idle while the pipeline fills. */
 static int choose_group_count(const struct sfx_transport *transport,
                               const struct sfx_layout *layout)
 {
-    const double solves_per_task = 12,
+    const double solves_per_task = 12, nodes_worth_cutting = 1 << 17,
                  nodes_in_cache = transport->solver.space->mesh.dimension == 2 ? 1 << 17 : 1 << 19;
     double nodes = transport->solver.unknowns;
     if (transport->direct)
@@ -146,6 +147,9 @@ static int choose_group_count(const struct sfx_transport *transport,
     int count = sfx_layout_tiles(layout, 1e-9 * nodes * solves_per_task);
     if (layout->tiles > 0 || layout->all_cuda_workers > 0 || has_long_cycles(transport, count))
         return count;
+    while (layout->all_cpu_workers > 2 && count < 4 * layout->all_cpu_workers &&
+           nodes / count > nodes_worth_cutting)
+        count *= 2;
     while (nodes / count > nodes_in_cache && count < 64 * layout->all_cpu_workers)
         count *= 2;
     return count;
@@ -163,6 +167,6 @@ void sfx_transport_decompose(struct sfx_solver *solver, const struct sfx_layout 
     int arrays =
         1 + (stages > 1) + (transport->source.varies ? stages : !!transport->source_formula);
     solver->bytes = arrays * sfx_array_bytes(&solver->tiling, &transport->f.shape) +
-                    sfx_sweep_bytes(domain, &transport->flow, 1) +
+                    sfx_sweep_bytes(domain, &transport->flow, 1, false) +
                     (transport->direct ? direct_bytes_per_node * solver->unknowns : 0);
 }
