@@ -9,7 +9,8 @@ enum {
     MOST_COLUMNS = 720,
     MOST_ROWS = 480,
     RESAMPLED_ROWS = 240,
-    MOST_SAMPLES = 3 /* of a pixel, along an axis */
+    FEWEST_COLUMNS = 240, /* of a vertical cut through hills */
+    MOST_SAMPLES = 3      /* of a pixel, along an axis */
 };
 
 /* Every `gap`-th cell is a sample, and `samples` in a row make a pixel. */
@@ -94,24 +95,52 @@ static void add_column(const struct sfx_lens *lens, int column, double ground,
     }
 }
 
-static void add_section(const struct sfx_lens *lens, struct thinning thinning,
-                        const struct sfx_tile *place, struct sfx_stencils *stencils)
+/* Of the cut's row, with two levels still to be chosen. */
+static struct sfx_stencil section_stencil(const struct sfx_lens *lens, const struct sfx_tile *place,
+                                          struct share x, int gap)
 {
-    int row = lens->slice.cut.index;
-    if (row < place->y0 || row >= place->y0 + place->rows)
-        return;
+    return (struct sfx_stencil){
+        .first = sfx_tile_index(place, lens->slice.cut.index - place->y0, 0, x.first),
+        .strides = {gap, place->pitch},
+        .counts = {x.count, 2, 1},
+        .scale = x.scale,
+    };
+}
+
+static double ground_of(const struct sfx_lens *lens, int column)
+{
+    return sfx_terrain_height(grid_of(lens)->terrain, column, lens->slice.cut.index);
+}
+
+static void add_thinned_section(const struct sfx_lens *lens, struct thinning thinning,
+                                const struct sfx_tile *place, struct sfx_stencils *stencils)
+{
     for (int i = 0; i < lens->pixels[0]; i++) {
         struct share x = share_of(thinning, i, place->x0, place->columns);
-        struct sfx_stencil stencil = {
-            .first = sfx_tile_index(place, row - place->y0, 0, x.first),
-            .strides = {thinning.gap, place->pitch},
-            .counts = {x.count, 2, 1},
-            .scale = x.scale,
-        };
         int middle = (i * thinning.samples + thinning.samples / 2) * thinning.gap;
         if (x.count > 0)
-            add_column(lens, i, sfx_terrain_height(grid_of(lens)->terrain, middle, row), stencil,
-                       stencils);
+            add_column(lens, i, ground_of(lens, middle),
+                       section_stencil(lens, place, x, thinning.gap), stencils);
+    }
+}
+
+/* Linear between the centres of the columns, or a slope would look like stairs. */
+static void add_refined_section(const struct sfx_lens *lens, const struct sfx_tile *place,
+                                struct sfx_stencils *stencils)
+{
+    int columns = grid_of(lens)->cells[0];
+    for (int i = 0; i < lens->pixels[0]; i++) {
+        double at = fmin(fmax((i + 0.5) * columns / lens->pixels[0] - 0.5, 0), columns - 1);
+        int left = (int)at, first = SFX_MAX(left, place->x0);
+        const double weights[2] = {left + 1 - at, at - left};
+        struct share x = {first - place->x0, SFX_MIN(left + 2, place->x0 + place->columns) - first,
+                          1};
+        if (x.count <= 0)
+            continue;
+        struct sfx_stencil stencil = section_stencil(lens, place, x, 1);
+        stencil.weights[0] = sfx_stencils_add_weights(stencils, weights + (first - left), x.count);
+        double ground = weights[0] * ground_of(lens, left) + weights[1] * ground_of(lens, left + 1);
+        add_column(lens, i, ground, stencil, stencils);
     }
 }
 
@@ -127,16 +156,23 @@ void sfx_lens_on_grid(struct sfx_lens *lens, struct sfx_stencils *stencils)
 
     const struct thinning thinning[2] = {thin_axis(lens, 0, MOST_COLUMNS),
                                          thin_axis(lens, 1, MOST_ROWS)};
+    bool refined = cut->vertical && sfx_grid_has_relief(grid) && grid->cells[0] < FEWEST_COLUMNS;
     if (cut->vertical) {
+        lens->pixels[0] = refined ? FEWEST_COLUMNS : lens->pixels[0];
         lens->pixels[1] = RESAMPLED_ROWS;
         lens->low[1] = grid->edges[2][0];
         lens->high[1] = grid->edges[2][grid->cells[2]];
     }
     FOR_EACH_TILE (tile, snapshot->tiling) {
+        const struct sfx_tile *place = &snapshot->tiles[tile];
         sfx_stencils_add_weights(&stencils[tile], ones, MOST_SAMPLES);
-        if (cut->vertical)
-            add_section(lens, thinning[0], &snapshot->tiles[tile], &stencils[tile]);
+        if (!cut->vertical)
+            add_level(lens, thinning, place, &stencils[tile]);
+        else if (cut->index < place->y0 || cut->index >= place->y0 + place->rows)
+            continue;
+        else if (refined)
+            add_refined_section(lens, place, &stencils[tile]);
         else
-            add_level(lens, thinning, &snapshot->tiles[tile], &stencils[tile]);
+            add_thinned_section(lens, thinning[0], place, &stencils[tile]);
     }
 }

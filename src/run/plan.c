@@ -56,7 +56,7 @@ static int read_case(const struct sfx_options *options, struct sfx_plan *plan)
 static double rank_bytes(const struct sfx_plan *plan)
 {
     const struct sfx_solver *solver = plan->solver;
-    bool snapshots = plan->output.fields || plan->output.pictures;
+    bool snapshots = plan->output.fields || plan->output.pictures || plan->live;
     return solver->bytes +
            (snapshots ? sfx_array_bytes(&solver->tiling, &solver->snapshot.shape) : 0);
 }
@@ -133,6 +133,7 @@ static int choose_layout(struct sfx_layout_request request, struct sfx_plan *pla
 int sfx_plan_make(const struct sfx_options *options, struct sfx_plan *plan)
 {
     SFX_TRY(sfx_agree(sfx_isa_choose()));
+    plan->live = options->live;
     SFX_TRY(sfx_agree(read_case(options, plan)));
     SFX_TRY(choose_layout(options->layout, plan));
     SFX_TRY(decompose(&options->layout, plan));

@@ -11,6 +11,7 @@ struct sfx_plan {
     struct sfx_solver *solver;
     struct sfx_clock end;
     struct sfx_output_options output;
+    bool live;
     struct sfx_layout layout;
     double bytes; /* of the data, over all ranks */
 };

@@ -176,8 +176,10 @@ int sfx_report_write(const struct sfx_run *run, json_t *summary)
 {
     const struct sfx_output_options *output = &run->plan.output;
     char *animation = NULL;
-    if (run->outcome.status == SFX_OK && output->fields && output->pictures)
-        SFX_TRY(sfx_report_animation(run->plan.solver, run->folder.path, &animation));
+    /* The summary is still to be written, and matters more. */
+    if (run->outcome.status == SFX_OK && output->fields && output->pictures &&
+        sfx_report_animation(run->plan.solver, run->folder.path, &animation) != SFX_OK)
+        sfx_warn("the report has no animation: %s", sfx_error_message());
     int status = sfx_agree(sfx_rank() == 0 ? write_page(run, summary, animation) : SFX_OK);
     free(animation);
     return status;

@@ -2,6 +2,7 @@
  * nothing. */
 #include "src/run/report_animation.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,9 +15,13 @@
 
 enum {
     FEWEST_FRAMES = 3,
+    FRAMES_OF_A_LARGE_RUN = 6,
     MOST_FRAMES = 60,
     MOST_PIXELS = 5000000 /* of all frames, to keep the page small enough to send */
 };
+
+/* Of the records that a rank goes through, so that the end of a run is not put off. */
+static const double most_bytes = 4e9;
 
 struct film {
     struct sfx_camera camera;
@@ -42,11 +47,20 @@ static int load_record(struct film *film, struct sfx_nc *file, int record)
     return sfx_nc_check(file);
 }
 
+static int most_frames(const struct sfx_camera *camera)
+{
+    const struct sfx_array_shape *shape = &camera->target.solver->snapshot.shape;
+    double bytes = (double)shape->columns * shape->rows * shape->planes * shape->item_size;
+    double affordable = fmax(most_bytes * sfx_rank_count() / bytes, FRAMES_OF_A_LARGE_RUN);
+    return (int)fmin(fmin(affordable, MOST_FRAMES),
+                     MOST_PIXELS / (double)sfx_lens_pixels(&camera->lens));
+}
+
 static int shoot(struct film *film, struct sfx_nc *file, const struct sfx_records *records)
 {
     sfx_camera_aim(&film->camera, &film->scene);
     size_t pixels = sfx_lens_pixels(&film->camera.lens);
-    int most = SFX_MIN((int)(MOST_PIXELS / pixels), (int)MOST_FRAMES);
+    int most = most_frames(&film->camera);
     int stride = SFX_CEIL_DIV(records->count - 1, most - 1);
     film->count = SFX_CEIL_DIV(records->count - 1, stride) + 1;
     film->values = sfx_alloc(sfx_rank() == 0 ? film->count * pixels : 0, sizeof *film->values);

@@ -74,10 +74,22 @@ def test_a_section_over_terrain_has_true_heights(watch):
         title = f"Potential temperature at y = {y} m"
         frame = live.frame(lambda frame, title=title: frame.header["title"] == title)
         x, z = np.meshgrid(frame.x, frame.y)
-        ground = 100 * np.sin(np.pi * x / 2400) ** 2 * (1 + np.sin(np.pi * y / 800) ** 2)
+        centres = np.arange(50, 2400, 100)
+        heights = 100 * np.sin(np.pi * centres / 2400) ** 2 * (1 + np.sin(np.pi * y / 800) ** 2)
+        ground = np.interp(x, centres, heights)
         assert np.array_equal(frame.cover == 1, z < ground)
-        frame.values[(z < ground + 8) | (z > 560)] = np.nan  # beyond the outermost centres
+        beyond_the_centres = (z < ground + 8) | (z > 560) | (abs(x - 1200) > 1150)
+        frame.values[beyond_the_centres] = np.nan
         assert frame.error(300 + z / 100 + x / 1000 + y / 500) < ROUNDING
+
+
+def test_a_wide_section_is_thinned(watch):
+    """A pixel is the mean of two cells."""
+    live = watch(STILL_AIR | {"mesh": {"cells": [800, 2, 6], "size": [2400, 800], "top": 600}})
+    frame = live.show("Potential temperature")
+    x, z = np.meshgrid(frame.x, np.clip(frame.y, 50, 550))
+    assert frame.header["title"].endswith("y = 600 m") and len(frame.x) == 400
+    assert frame.error(300 + z / 100 + x / 1000 + 600 / 500) < ROUNDING
 
 
 def test_drawn_obstacles_stop_the_flow_and_survive_a_checkpoint(starflux, watch):
