@@ -30,11 +30,17 @@ void *sfx_resize(void *items, size_t count, size_t size)
     return checked(reallocarray(items, SFX_MAX(count, 1), size), count, size);
 }
 
+/* Not by vasprintf, whose leaks the sanitizer cannot tell from Open MPI's. */
 char *sfx_format_list(const char *format, va_list arguments)
 {
-    char *text = NULL;
-    if (vasprintf(&text, format, arguments) < 0)
-        sfx_fatal("out of memory");
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    if (length < 0)
+        sfx_fatal("a text is longer than 2 GiB");
+    char *text = sfx_alloc((size_t)length + 1, 1);
+    vsnprintf(text, (size_t)length + 1, format, arguments);
     return text;
 }
 

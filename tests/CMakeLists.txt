@@ -1,5 +1,10 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 
+if(CMAKE_C_FLAGS_DEBUG MATCHES "-fsanitize=address")
+    set(sanitizer_settings ${CMAKE_CURRENT_SOURCE_DIR}/sanitizers.c)
+    target_sources(starflux PRIVATE ${sanitizer_settings})
+endif()
+
 # Built by the target unit_tests, or by ctest itself, so that a plain build stays short.
 add_custom_target(unit_tests)
 add_test(NAME build_unit_tests
@@ -9,7 +14,7 @@ set_tests_properties(build_unit_tests PROPERTIES FIXTURES_SETUP unit_tests)
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source ${unit_sources})
     cmake_path(GET source STEM name)
-    add_executable(${name} EXCLUDE_FROM_ALL ${source})
+    add_executable(${name} EXCLUDE_FROM_ALL ${source} ${sanitizer_settings})
     target_link_libraries(${name} PRIVATE starflux_src PkgConfig::cmocka)
     target_compile_definitions(${name} PRIVATE SFX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     add_dependencies(unit_tests ${name})
