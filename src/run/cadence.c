@@ -29,7 +29,8 @@ void sfx_cadence_limit(struct sfx_cadence cadence, struct sfx_clock now, struct 
         limit->step = SFX_MIN(limit->step, (now.step / cadence.every + 1) * cadence.every);
     if (cadence.interval > 0) {
         double next = (intervals_passed(cadence, now) + 1) * cadence.interval;
-        if (next < limit->time - slack * cadence.interval)
+        /* An interval below the round-off of the time would stop the clock. */
+        if (next > now.time && next < limit->time - slack * cadence.interval)
             limit->time = next;
     }
 }

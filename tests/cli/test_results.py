@@ -167,3 +167,8 @@ def test_an_unwritable_starpu_home(starflux, result):
     homeless = starflux.run(CASE, env={"STARPU_HOME": "/proc/starflux", "TMPDIR": str(scratch)})
     assert homeless.state_hash == result.state_hash and homeless.stderr == ""
     assert not list(scratch.glob("starflux*"))
+
+
+def test_an_interval_below_the_round_off_of_the_time_does_not_stop_the_clock(starflux):
+    keys = {"time.steps": 3, "output": {"interval": 1e-20, "pictures": False}}
+    assert starflux.run(CASE, keys=keys).summary["steps"] == 3
