@@ -17,6 +17,9 @@ CASES = ROOT / "cases"
 SHARED = ROOT.parent / "shared"
 PROGRAM = Path(os.environ.get("STARFLUX", ROOT / "build" / "starflux")).resolve()
 PATIENCE = 600  # seconds; only a hang takes this long
+measures_memory = pytest.mark.skipif(
+    b"__asan_init" in PROGRAM.read_bytes(), reason="the address sanitizer takes memory of its own"
+)
 
 
 @dataclass

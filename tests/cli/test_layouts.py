@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from conftest import measures_memory
 
 MESH = {"sites": [1100, 96], "solid": "sin(0.11*x) * sin(0.17*y) + 0.1*noise > 0.7"}
 COMMON = {
@@ -157,6 +158,7 @@ def test_restarts_on_other_devices(gpu, starflux, expected, name):
     assert outcome(restarted(starflux, name, legs)) == expected[name]
 
 
+@measures_memory
 def test_memory_does_not_grow_with_the_tasks(starflux):
     """Every task reads the obstacles and the force, and StarPU would remember each reader."""
     case = {**CASES["torus"], "mesh": {**MESH, "sites": [64, 32]}, "checkpoint": False}

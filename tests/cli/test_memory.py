@@ -4,7 +4,7 @@ import ctypes
 import re
 
 import pytest
-from conftest import PROGRAM
+from conftest import measures_memory
 from fault_cases import ONE, SOLVERS, STORED
 
 MIB = 2**20
@@ -26,9 +26,6 @@ LARGE = {
     "maxwell": box(48, "ez") | {"time.step": None, "initial.ez": "cos(x + y)"},
     "two-fluid": {"mesh.cells": [2560, 1600], "exact.p": WAVE},
 }
-needs_address_space = pytest.mark.skipif(
-    b"__asan_init" in PROGRAM.read_bytes(), reason="the address sanitizer reserves terabytes"
-)
 
 
 def run_large(starflux, solver, *options, keys=None, **how):
@@ -40,14 +37,14 @@ def limited(option, mebibytes):
     return {"wrapper": ("sh", "-c", f'ulimit {option} {int(mebibytes * 1024)}; exec "$@"', "sh")}
 
 
-@needs_address_space
+@measures_memory
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_a_case_beyond_the_shells_limit_is_refused(starflux, solver):
     result = run_large(starflux, solver, *ONE, status=2, **limited("-d", 200))
     assert "does not fit in memory" in result.error and not result.folder.exists()
 
 
-@needs_address_space
+@measures_memory
 @pytest.mark.parametrize("option", ["-d", "-v"])
 def test_memory_that_runs_out_later_ends_the_run(starflux, option):
     """The data fits, but not with the threads that start after the check."""
