@@ -17,7 +17,7 @@ static struct sfx_layout fixture_layout;
 static inline int start_runtime(void **state)
 {
     (void)state;
-    const double worth_a_gpu = 1e6;
+    const struct sfx_workload worth_a_gpu = {.unknowns = 1e6, .core_seconds = 1e6};
     const struct sfx_layout_request request = {.device = SFX_DEVICE_AUTO};
     SFX_TRY(sfx_ranks_start());
     SFX_TRY(sfx_layout_choose(&request, worth_a_gpu, &fixture_layout));
