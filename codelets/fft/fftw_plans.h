@@ -6,6 +6,7 @@
 
 #include <fftw3.h>
 
+#include "base/error.h"
 #include "codelets/fft/fft.h"
 
 #ifdef SFX_SINGLE
@@ -14,11 +15,20 @@
 #define SFX_FFTW(name) fftw_##name
 #endif
 
+static inline void *sfx_fftw_checked(void *result)
+{
+    if (!result)
+        sfx_fatal("FFTW could not plan the pressure's transforms");
+    return result;
+}
+
 /* All are out of place, and of one precision. */
 struct sfx_fftw_plans {
     void *forward_x, *backward_x;       /* one line */
     int narrow;                         /* slabs have this many modes, or one more */
     void *forward_y[2], *backward_y[2]; /* one plane of either */
+    /* Forward and backward, for one line. They take the place of those where they are not NULL. */
+    struct sfx_chirp *chirps_x[2], *chirps_y[2];
 };
 
 struct sfx_fftw_plans *sfx_fftw_plans_create_single(const struct sfx_fft_shape *shape, int narrow);

@@ -2,22 +2,32 @@
 
 #include <stdlib.h>
 
-#include "base/error.h"
 #include "base/memory.h"
+#include "codelets/fft/chirp.h"
 #include "codelets/fft/scratch.h"
-
-static void *checked(void *result)
-{
-    if (!result)
-        sfx_fatal("FFTW could not plan the pressure's transforms");
-    return result;
-}
 
 static void *plan_plane(int length, int width, int sign, void *from, void *to)
 {
     int distance = sfx_fft_pitch(length) / 2;
-    return checked(SFX_FFTW(plan_many_dft)(1, &length, width, from, NULL, 1, distance, to, NULL, 1,
-                                           distance, sign, FFTW_ESTIMATE));
+    return sfx_fftw_checked(SFX_FFTW(plan_many_dft)(1, &length, width, from, NULL, 1, distance, to,
+                                                    NULL, 1, distance, sign, FFTW_ESTIMATE));
+}
+
+/* The way back leaves out a mirror image. */
+static void plan_chirps(const struct sfx_fft_shape *shape, struct sfx_fftw_plans *plans)
+{
+    const int x = shape->lengths[0], y = shape->lengths[1];
+    if (sfx_fft_is_awkward(x)) {
+        plans->chirps_x[0] =
+            SFX_REAL(sfx_chirp_create)(x, FFTW_FORWARD, SFX_CHIRP_FROM_REAL, shape->modes);
+        plans->chirps_x[1] =
+            SFX_REAL(sfx_chirp_create)(x, FFTW_BACKWARD, SFX_CHIRP_TO_REAL, shape->cells[0]);
+    }
+    if (sfx_fft_is_awkward(y)) {
+        plans->chirps_y[0] = SFX_REAL(sfx_chirp_create)(y, FFTW_FORWARD, SFX_CHIRP_COMPLEX, y);
+        plans->chirps_y[1] =
+            SFX_REAL(sfx_chirp_create)(y, FFTW_BACKWARD, SFX_CHIRP_COMPLEX, shape->cells[1]);
+    }
 }
 
 struct sfx_fftw_plans *SFX_REAL(sfx_fftw_plans_create)(const struct sfx_fft_shape *shape,
@@ -26,17 +36,20 @@ struct sfx_fftw_plans *SFX_REAL(sfx_fftw_plans_create)(const struct sfx_fft_shap
     const int *lengths = shape->lengths;
     size_t count = sfx_fft_pitch(shape->modes) + (size_t)(narrow + 1) * sfx_fft_pitch(lengths[1]);
     /* The planner looks only at their alignment. */
-    void *from = checked(SFX_FFTW(alloc_real)(count));
-    void *to = checked(SFX_FFTW(alloc_real)(count));
+    void *from = sfx_fftw_checked(SFX_FFTW(alloc_real)(count));
+    void *to = sfx_fftw_checked(SFX_FFTW(alloc_real)(count));
 
     struct sfx_fftw_plans *plans = sfx_alloc(1, sizeof *plans);
     plans->narrow = narrow;
-    plans->forward_x = checked(SFX_FFTW(plan_dft_r2c_1d)(lengths[0], from, to, FFTW_ESTIMATE));
-    plans->backward_x = checked(SFX_FFTW(plan_dft_c2r_1d)(lengths[0], from, to, FFTW_ESTIMATE));
+    plans->forward_x =
+        sfx_fftw_checked(SFX_FFTW(plan_dft_r2c_1d)(lengths[0], from, to, FFTW_ESTIMATE));
+    plans->backward_x =
+        sfx_fftw_checked(SFX_FFTW(plan_dft_c2r_1d)(lengths[0], from, to, FFTW_ESTIMATE));
     for (int wide = 0; wide < 2; wide++) {
         plans->forward_y[wide] = plan_plane(lengths[1], narrow + wide, FFTW_FORWARD, from, to);
         plans->backward_y[wide] = plan_plane(lengths[1], narrow + wide, FFTW_BACKWARD, from, to);
     }
+    plan_chirps(shape, plans);
     SFX_FFTW(free)(from);
     SFX_FFTW(free)(to);
     return plans;
@@ -49,6 +62,10 @@ void SFX_REAL(sfx_fftw_plans_destroy)(struct sfx_fftw_plans *plans)
     for (int wide = 0; wide < 2; wide++) {
         SFX_FFTW(destroy_plan)(plans->forward_y[wide]);
         SFX_FFTW(destroy_plan)(plans->backward_y[wide]);
+    }
+    for (int way = 0; way < 2; way++) {
+        SFX_REAL(sfx_chirp_destroy)(plans->chirps_x[way]);
+        SFX_REAL(sfx_chirp_destroy)(plans->chirps_y[way]);
     }
     free(plans);
 }

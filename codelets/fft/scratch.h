@@ -27,9 +27,34 @@ static inline int sfx_fft_pitch(int length)
     return pitch % 64 == 0 ? pitch + 16 : pitch;
 }
 
+/* Whether a length has so large a prime factor that a core does better with chirp.h. */
+static inline bool sfx_fft_is_awkward(int length)
+{
+    const int largest_good_factor = 28;
+    for (int factor = 2; factor <= largest_good_factor; factor++)
+        while (length % factor == 0)
+            length /= factor;
+    return length > 1;
+}
+
+/* The next of 4, 5 or 6 times a power of two. */
+static inline int sfx_fft_round_length(int least)
+{
+    int unit = 8;
+    while (6 * unit < least)
+        unit *= 2;
+    return SFX_MAX(SFX_CEIL_DIV(least, unit), 4) * unit;
+}
+
+static inline size_t sfx_fft_chirp_reals(int length)
+{
+    return sfx_fft_is_awkward(length) ? 4 * (size_t)sfx_fft_round_length(2 * length - 1) : 0;
+}
+
 struct sfx_fft_tile_scratch {
     size_t mirrored; /* one real line */
     size_t lines;    /* a group of transformed ones */
+    size_t chirp;
     size_t size;
 };
 
@@ -38,6 +63,7 @@ static inline struct sfx_fft_tile_scratch sfx_fft_tile_scratch_of(const struct s
     struct sfx_fft_tile_scratch s = {0};
     s.mirrored = sfx_fft_take(&s.size, shape->lengths[0]);
     s.lines = sfx_fft_take(&s.size, (size_t)SFX_FFT_TILE_GROUP * sfx_fft_pitch(shape->modes));
+    s.chirp = sfx_fft_take(&s.size, sfx_fft_chirp_reals(shape->lengths[0]));
     return s;
 }
 
@@ -48,6 +74,7 @@ struct sfx_fft_slab_scratch {
     size_t group;            /* planes, before or after their transforms */
     size_t carried, shares;  /* one plane each: what a sweep takes to the next level */
     size_t spectrum, ratios; /* all levels */
+    size_t chirp;
     size_t size;
 };
 
@@ -61,6 +88,7 @@ static inline struct sfx_fft_slab_scratch sfx_fft_slab_scratch_of(const struct s
     s.shares = sfx_fft_take(&s.size, s.plane / 2);
     s.spectrum = sfx_fft_take(&s.size, s.plane * shape->cells[2]);
     s.ratios = sfx_fft_take(&s.size, s.plane / 2 * shape->cells[2]);
+    s.chirp = sfx_fft_take(&s.size, sfx_fft_chirp_reals(shape->lengths[1]));
     return s;
 }
 

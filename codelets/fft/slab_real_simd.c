@@ -2,7 +2,7 @@
  * transformed back as soon as it is solved, while it is still in the cache. */
 #include <string.h>
 
-#include "codelets/fft/fftw_plans.h"
+#include "codelets/fft/chirp.h"
 #include "codelets/fft/scratch.h"
 #include "codelets/fft/tridiagonal.h"
 
@@ -12,8 +12,8 @@ struct slab {
     int width, length, levels;
     ptrdiff_t pitch, plane;
     const real *along_x, *along_y, *lower, *upper;
-    real *group, *carried, *shares, *spectrum, *ratios;
-    void *forward, *backward;
+    real *group, *carried, *shares, *spectrum, *ratios, *work;
+    void *plans[2]; /* forward and backward */
 };
 
 static struct slab slab_of(void *buffers[], const struct sfx_fft_arguments *task)
@@ -39,8 +39,9 @@ static struct slab slab_of(void *buffers[], const struct sfx_fft_arguments *task
         .shares = scratch + parts.shares,
         .spectrum = scratch + parts.spectrum,
         .ratios = scratch + parts.ratios,
-        .forward = task->fftw->forward_y[task->width - task->fftw->narrow],
-        .backward = task->fftw->backward_y[task->width - task->fftw->narrow],
+        .work = scratch + parts.chirp,
+        .plans = {task->fftw->forward_y[task->width - task->fftw->narrow],
+                  task->fftw->backward_y[task->width - task->fftw->narrow]},
     };
 }
 
@@ -69,6 +70,15 @@ static void mirror_plane(const struct slab *slab, real *plane)
         for (ptrdiff_t j = 0; j < slab->length / 2; j++)
             memcpy(line + 2 * (slab->length - 1 - j), line + 2 * j, 2 * sizeof(real));
     }
+}
+
+static void transform_plane(const struct slab *slab, bool backward, real *from, real *to)
+{
+    const struct sfx_chirp *chirp = slab->task->fftw->chirps_y[backward];
+    if (!chirp)
+        SFX_FFTW(execute_dft)(slab->plans[backward], (void *)from, (void *)to);
+    for (ptrdiff_t line = 0; chirp && line < slab->width * slab->pitch; line += slab->pitch)
+        sfx_chirp_transform(chirp, SFX_CHIRP_COMPLEX, from + line, to + line, slab->work);
 }
 
 static void eliminate_level(const struct slab *slab, int k)
@@ -119,7 +129,7 @@ static void sweep_up(const struct slab *slab, int first, int count)
         real *modes = slab->spectrum + k * slab->plane;
         if (sfx_fft_is_mirrored(&slab->task->shape, 1))
             mirror_plane(slab, plane);
-        SFX_FFTW(execute_dft)(slab->forward, (void *)plane, (void *)modes);
+        transform_plane(slab, false, plane, modes);
         eliminate_level(slab, k);
     }
 }
@@ -129,7 +139,7 @@ static void sweep_down(const struct slab *slab, int first, int count)
     for (int k = first + count - 1; k >= first; k--) {
         real *plane = slab->group + (k - first) * slab->plane;
         substitute_level(slab, k);
-        SFX_FFTW(execute_dft)(slab->backward, (void *)slab->carried, (void *)plane);
+        transform_plane(slab, true, slab->carried, plane);
     }
     move_group(slab, first, count, true);
 }

@@ -1,7 +1,7 @@
 /* The transforms along x on a core. */
 #include <string.h>
 
-#include "codelets/fft/fftw_plans.h"
+#include "codelets/fft/chirp.h"
 #include "codelets/fft/prefetch.h"
 #include "codelets/fft/scratch.h"
 
@@ -11,7 +11,7 @@ struct tile {
     void **blocks;
     real *cells;
     real *mirrored; /* NULL if x is periodic */
-    real *group;
+    real *group, *work;
     ptrdiff_t pitch; /* of the group */
     ptrdiff_t lines;
 };
@@ -26,6 +26,7 @@ static struct tile tile_of(void *buffers[], const struct sfx_fft_arguments *task
         .cells = (real *)sfx_buffer(buffers, array) + sfx_tile_index(&task->tile, 0, 0, 0),
         .mirrored = sfx_fft_is_mirrored(&task->shape, 0) ? scratch + parts.mirrored : NULL,
         .group = scratch + parts.lines,
+        .work = scratch + parts.chirp,
         .pitch = sfx_fft_pitch(task->shape.modes),
         .lines = (ptrdiff_t)task->tile.rows * task->tile.planes,
     };
@@ -60,14 +61,23 @@ static void transform_line(const struct tile *tile, ptrdiff_t line, real *modes)
             tile->mirrored[2 * columns - 1 - i] = cells[i];
         cells = tile->mirrored;
     }
-    SFX_FFTW(execute_dft_r2c)(tile->task->fftw->forward_x, cells, (void *)modes);
+    const struct sfx_fftw_plans *plans = tile->task->fftw;
+    if (plans->chirps_x[0])
+        sfx_chirp_transform(plans->chirps_x[0], SFX_CHIRP_FROM_REAL, cells, modes, tile->work);
+    else
+        SFX_FFTW(execute_dft_r2c)(plans->forward_x, cells, (void *)modes);
 }
 
 static void restore_line(const struct tile *tile, ptrdiff_t line, real *modes)
 {
     real *cells = tile->cells + line * tile->task->tile.pitch;
+    const struct sfx_fftw_plans *plans = tile->task->fftw;
+    if (plans->chirps_x[1]) {
+        sfx_chirp_transform(plans->chirps_x[1], SFX_CHIRP_TO_REAL, modes, cells, tile->work);
+        return;
+    }
     real *target = tile->mirrored ? tile->mirrored : cells;
-    SFX_FFTW(execute_dft_c2r)(tile->task->fftw->backward_x, (void *)modes, target);
+    SFX_FFTW(execute_dft_c2r)(plans->backward_x, (void *)modes, target);
     if (tile->mirrored)
         // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): the task always has an output
         memcpy(cells, tile->mirrored, tile->task->tile.columns * sizeof(real));
