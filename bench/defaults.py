@@ -11,7 +11,7 @@ import os
 import subprocess
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest.mock import patch
@@ -31,6 +31,24 @@ CASES: dict[str, tuple[str, int, dict[str, object]]] = {
 LARGE = list(CASES)[1::2]
 # How many times those steps a large case takes on all cores, and on a GPU.
 LONGER = {"cpu": max(CORES // 4, 1), "cuda": 24}
+LAYER = {"mesh.cells": [64] * 3, "mesh.size": [3200] * 3}
+# The file, the keys that grow with the ranks, and the others.
+WEAK: dict[str, tuple[str, dict[str, list[int]], dict[str, object]]] = {
+    "lattice gas, 4096^2": ("obstacles.yaml", {"mesh.sites": [4096] * 2}, {"time.steps": 1024}),
+    **{
+        f"LES, 64^3, {name}": (
+            "convective-layer.yaml",
+            LAYER,
+            {"time": {"steps": 40}, "preconditioner": name},
+        )
+        for name in ("fft", "multigrid")
+    },
+    "transport, 320^2": (
+        "transport-table.yaml",
+        {"mesh.box.macrocells": [40, 40], "mesh.box.size": [1, 1]},
+        {"time": {"steps": 1200}},
+    ),
+}
 
 
 def chosen(arguments: argparse.Namespace, names: Iterable[str]) -> list[str]:
@@ -46,9 +64,9 @@ def study(kind: str, name: str, folder: Path, longer: int, *options: str) -> lis
         return [row for row in csv.DictReader(table) if row["step_seconds"]]
 
 
-def seconds(name: str, folder: Path, longer: int, *options: str, more: Sets | None = None) -> float:
+def seconds(name: str, folder: Path, longer: int, *options: str) -> float:
     case, steps, sets = CASES[name]
-    sets = {**NO_OUTPUT, **sets, "time.steps": longer * steps, **(more or {})}
+    sets = {**NO_OUTPUT, **sets, "time.steps": longer * steps}
     return float(run(ROOT / "bench" / f"{case}.yaml", folder, *options, sets=sets)["step_seconds"])
 
 
@@ -78,23 +96,34 @@ def choices(folder: Path, arguments: argparse.Namespace) -> None:
             compare_choices(name, device, folder, arguments)
 
 
-def slowest_copy(name: str, folder: Path, sets: Sets) -> float:
-    def copy(index: int) -> float:
-        return seconds(name, folder / f"copy-{index}", 1, *ONE_CORE, more=sets)
+def grown(sizes: Mapping[str, list[int]]) -> Sets:
+    """CORES times as large, by doubling x and y in turn."""
+    across = 2 ** (CORES.bit_length() // 2)
+    return {key: [x * across, y * CORES // across, *z] for key, (x, y, *z) in sizes.items()}
+
+
+def slowest_copy(case: Path, folder: Path, sets: Sets) -> float:
+    def copy(core: int) -> float:
+        os.sched_setaffinity(0, {core})  # of this thread, and so of the run that it starts
+        return float(run(case, folder / f"copy-{core}", *ONE_CORE, sets=sets)["step_seconds"])
 
     with ThreadPoolExecutor(CORES) as pool:
-        return max(pool.map(copy, range(CORES)))
+        return max(pool.map(copy, os.sched_getaffinity(0)))
 
 
 def copies(folder: Path, arguments: argparse.Namespace) -> None:
     print(f"{CORES} ranks over as many copies; target 85%")
-    options = "--ranks", f"1,{CORES}", "--repeats", str(arguments.repeats), *ONE_CORE
-    for name in chosen(arguments, LARGE):
-        rows = study("weak", name, folder / "weak", 1, *options)
-        sets = {key: value for key, value in rows[0].items() if key == "preconditioner"}
-        alone = min(slowest_copy(name, folder, sets) for _ in range(arguments.repeats))
-        together = min(float(row["step_seconds"]) for row in rows if row["ranks"] == str(CORES))
-        print(f"{name:22}{alone / together:8.0%}   {' '.join(sets.values())}")
+    for name in chosen(arguments, WEAK):
+        file, sizes, fixed = WEAK[name]
+        case, sets, repeats = (
+            ROOT / "bench" / file,
+            {**NO_OUTPUT, **fixed},
+            range(arguments.repeats),
+        )
+        alone = min(slowest_copy(case, folder, {**sets, **sizes}) for _ in repeats)
+        sets |= grown(sizes)
+        runs = [run(case, folder / "ranks", *ONE_CORE, sets=sets, ranks=CORES) for _ in repeats]
+        print(f"{name:26}{alone / min(summary['step_seconds'] for summary in runs):6.0%}")
 
 
 def sharing(folder: Path, arguments: argparse.Namespace) -> None:

@@ -46,15 +46,17 @@ static __device__ void offer_rate(double *largest, double rate)
 
 template <int Order, bool XFirst, bool Radial>
 static __global__ void __launch_bounds__(THREADS, 3)
-    sweeps_kernel(const __grid_constant__ sfx_tf_step step, int band)
+    sweeps_kernel(const __grid_constant__ sfx_tf_step step, int strips, int band)
 {
     const sfx_tile &tile = step.tile;
     const int lane = threadIdx.x % SFX_WARP, spoilt = 2 * tile.ghost_x;
     const int warp = blockIdx.x * WARPS + threadIdx.x / SFX_WARP;
-    const int column = warp * (SFX_WARP - spoilt) + lane - spoilt; /* that comes out in this lane */
+    const int column = warp % strips * (SFX_WARP - spoilt) + lane - spoilt; /* that comes out */
     const int read = min(column, tile.columns - 1) + tile.ghost_x;
     const bool writes = lane >= spoilt && column < tile.columns;
-    const int begin = blockIdx.y * band, end = min(begin + band, tile.rows) + tile.ghost_y;
+    const int begin = warp / strips * band, end = min(begin + band, tile.rows) + tile.ghost_y;
+    if (begin >= tile.rows)
+        return;
 
     sfx_tf_pipeline pipe = {};
     double rate = 0;
@@ -85,12 +87,13 @@ template <int Order, bool XFirst> static void launch_sweeps(const sfx_tf_step &s
 {
     /* Tall bands repeat the fewest rows, but the blocks must fill the GPU several times. */
     const sfx_tile &tile = step.tile;
-    const int across = SFX_CEIL_DIV(tile.columns, WARPS * (SFX_WARP - 2 * tile.ghost_x));
-    const int bands = SFX_CEIL_DIV(24 * sfx_cuda_multiprocessors(), across);
+    const int strips = SFX_CEIL_DIV(tile.columns, SFX_WARP - 2 * tile.ghost_x);
+    const int bands = SFX_CEIL_DIV(24 * WARPS * sfx_cuda_multiprocessors(), strips);
     const int band = SFX_MAX(SFX_MIN(tile.rows / bands, 512), 16);
+    const int warps = strips * SFX_CEIL_DIV(tile.rows, band);
     sfx_launch(step.domain.axisymmetric ? sweeps_kernel<Order, XFirst, true>
                                         : sweeps_kernel<Order, XFirst, false>,
-               dim3(across, SFX_CEIL_DIV(tile.rows, band)), THREADS, step, band);
+               SFX_CEIL_DIV(warps, WARPS), THREADS, step, strips, band);
 }
 
 void sfx_tf_step_cuda(void *buffers[], void *arguments)
