@@ -128,10 +128,7 @@ def couette(lab: Lab) -> Iterator[Figure]:
 
 
 def stability(lab: Lab) -> Iterator[Figure]:
-    """A sudden start on curved meshes. The last quarter of a run must not exceed the first.
-
-    Ten times this noise makes a lattice diverge at CFL 50, with or without boundaries.
-    """
+    """A sudden start on curved meshes. The last quarter of a run must not exceed the first."""
     inflow = {"type": "inflow", "u": 0.5}
     lid = {"type": "wall", "u": 0.5}
     stirred = {"u": "0.5 + 0.05*noise", "v": "0.05*noise"}
@@ -162,6 +159,39 @@ def stability(lab: Lab) -> Iterator[Figure]:
                 quarter = len(energy) // 4
                 growth = max(growth, energy[-quarter:].max() / energy[:quarter].max())
             yield Figure(f"{name}, {d}D: late over early energy", growth, most=1)
+
+
+def long_steps(lab: Lab) -> Iterator[Figure]:
+    """Steps at which a lattice keeps a share of its last moments."""
+    mesh, lid = box([2, 2], 2, map=BENT[2]), {"ymax": {"type": "wall", "u": 0.5}}
+    noise = {"u": "0.5 + 0.5*noise", "v": "0.5*noise"}
+
+    def energy(physics: Case, cfl: float, initial: Case, ends: Case = lid) -> float:
+        totals = lab.run(mesh, physics, ends, {"steps": 3000, "cfl": cfl}, initial=initial)
+        return float(totals["diagnostics"]["energy" if "bx" in initial else "kinetic_energy"])
+
+    ns, mhd = fluid(0.02, 10), fluid(0.02, 10, resistivity=0.02)
+    settled = energy(ns, 2, {})
+    for cfl in 10, 50:
+        name = f"cavity after strong noise at CFL {cfl}: energy"
+        yield near(name, energy(ns, cfl, noise), settled, 0.02)
+    yield near("  for mhd", energy(mhd, 50, noise | {"bx": "0.5*noise"}), settled, 0.02)
+    yield Figure("  at CFL 500 between still walls", energy(ns, 500, noise, {}), most=1e-4)
+
+    x, y, decay = "(x - t)", "(y - t/2)", "exp(-0.02*t)"
+    vortex = {"u": f"1 + sin{x}*cos{y}*{decay}", "v": f"0.5 - cos{x}*sin{y}*{decay}"}
+    vortex["p"] = f"(cos(2*{x}) + cos(2*{y}))/4*{decay}^2"
+    mesh, physics = box([1, 1], 16, 6, size="2*pi"), fluid(0.01, 30)
+    coarse, fine = (
+        l2(lab.run(mesh, physics, PERIODIC, time, initial=vortex, exact=vortex), "v")
+        for time in ({"end": 1, "cfl": 8}, {"end": 1, "cfl": 4})
+    )
+    yield Figure("drifting vortex: order in time from CFL 8 to 4", math.log2(coarse / fine), 1.9)
+    mass = lab.read("mass")
+    yield Figure("  largest change of mass", abs(mass / mass[0] - 1).max(), most=1e-12)
+    physics = fluid(0.1, 10, force=[0.8, 0])
+    pushed = lab.run(box([1, 1], 4), physics, PERIODIC, {"end": 1, "cfl": 30})["diagnostics"]
+    yield near("momentum that a force adds at CFL 30", pushed["momentum_x"], 0.8, 1e-10)
 
 
 def cylinder(lab: Lab) -> Iterator[Figure]:
@@ -324,6 +354,7 @@ SHORT_STUDIES: list[Study] = [
     poiseuille,
     couette,
     stability,
+    long_steps,
     cylinder,
     hartmann,
     hartmann_channel,

@@ -2,7 +2,12 @@
  *
  *     f += omega (equilibrium - f),   omega = h / (tau + h / 2).
  *
- * For shocks, `gauge` and codelets/kinetic/shock.h first choose a tau for each node. */
+ * For shocks, `gauge` and codelets/kinetic/shock.h first choose a tau for each node.
+ *
+ * At a long step, what a mesh does not resolve flips its sign each time. Neither the transport nor
+ * an omega near 2 damps that, and a lattice's quadratic equilibrium feeds it. So its moments w then
+ * keep a share of their last values, for which a longer h makes up. That conserves their totals,
+ * leaves steady flows alone, and cannot add energy. */
 #ifndef SFX_CODELETS_KINETIC_RELAX_H
 #define SFX_CODELETS_KINETIC_RELAX_H
 
@@ -20,12 +25,14 @@ enum {
 
 struct sfx_kinetic_relax {
     struct sfx_kinetic_state state;
-    double h;
+    double h;    /* 0 only fills the memory */
+    double kept; /* the share of the last moments */
     bool is_forced;
     struct sfx_quadrature quadrature;
     double *gauged; /* NULL unless it looks for shocks */
+    double *memory; /* NULL, or a plane for each of the last moments */
     struct {
-        int quadrature, scratch;
+        int quadrature, scratch, memory;
     } buffers;
 };
 
@@ -34,6 +41,7 @@ static inline void sfx_kinetic_find_relaxed(struct sfx_kinetic_relax *r, void *b
     sfx_kinetic_find_planes(&r->state, buffers);
     r->quadrature.runs = (const struct sfx_weight_run *)sfx_buffer(buffers, r->buffers.quadrature);
     r->gauged = (double *)sfx_buffer(buffers, r->buffers.scratch);
+    r->memory = (double *)sfx_buffer(buffers, r->buffers.memory);
 }
 
 SFX_INLINE double *sfx_gauged(const struct sfx_kinetic_relax *r, int plane, int node)
@@ -53,7 +61,24 @@ SFX_INLINE void sfx_kinetic_gauge(struct sfx_variant v, const struct sfx_kinetic
     sfx_pack_store(sfx_gauged(r, SFX_GAUGED_PRESSURE, node), fields[s.pressure]);
 }
 
-/* A force adds the change that it makes to the equilibrium. */
+/* It takes them from f again, so that a restart finds the same bits. */
+SFX_INLINE void sfx_kinetic_remember(struct sfx_kinetic_shape s, const struct sfx_kinetic_relax *r,
+                                     int node, const sfx_pack *f)
+{
+    sfx_pack w[SFX_MOST_CONSERVED];
+    sfx_kinetic_moments(s, &r->state.physics, f, w);
+    FOR_UNROLLED (i, sfx_conserved_count(s))
+        sfx_pack_store(r->memory + (size_t)i * r->state.pitch + node, w[i]);
+}
+
+SFX_INLINE void sfx_kinetic_hold_back(struct sfx_kinetic_shape s, const struct sfx_kinetic_relax *r,
+                                      int node, sfx_pack *w)
+{
+    FOR_UNROLLED (i, sfx_conserved_count(s))
+        w[i] += r->kept * (sfx_pack_load(r->memory + (size_t)i * r->state.pitch + node) - w[i]);
+}
+
+/* The force and the memory add the change that they make to the equilibrium. */
 SFX_INLINE void sfx_kinetic_relax_node(struct sfx_variant v, const struct sfx_kinetic_relax *r,
                                        int node)
 {
@@ -61,6 +86,11 @@ SFX_INLINE void sfx_kinetic_relax_node(struct sfx_variant v, const struct sfx_ki
     const struct sfx_kinetic_physics *p = &r->state.physics;
     sfx_pack f[SFX_MOST_PLANES], w[SFX_MOST_CONSERVED], settled[SFX_MOST_PLANES];
     sfx_kinetic_load(v, &r->state, node, f, w);
+    bool remembers = s.has_lattice && r->memory;
+    if (remembers && r->h == 0) {
+        sfx_kinetic_remember(s, r, node, f);
+        return;
+    }
     sfx_kinetic_equilibrium(v, p, w, settled);
     sfx_pack lattice_omega = sfx_pack_of(r->h / (p->lattice_time + r->h / 2));
     sfx_pack vector_omega = sfx_pack_of(r->h / (p->vector_time + r->h / 2));
@@ -68,15 +98,19 @@ SFX_INLINE void sfx_kinetic_relax_node(struct sfx_variant v, const struct sfx_ki
         vector_omega = r->h / (sfx_pack_load(sfx_gauged(r, SFX_GAUGED_TIME, node)) + r->h / 2);
     FOR_UNROLLED (i, sfx_plane_count(s))
         f[i] += (i < sfx_lattice_count(s) ? lattice_omega : vector_omega) * (settled[i] - f[i]);
-    if (s.has_lattice && r->is_forced) {
+    if (remembers || (s.has_lattice && r->is_forced)) {
         sfx_pack pushed[SFX_MOST_PLANES];
         sfx_kinetic_push(s, p, r->h, w);
+        if (remembers)
+            sfx_kinetic_hold_back(s, r, node, w);
         sfx_kinetic_equilibrium(v, p, w, pushed);
         FOR_UNROLLED (i, sfx_plane_count(s))
             f[i] += pushed[i] - settled[i];
     }
     FOR_UNROLLED (i, sfx_plane_count(s))
         sfx_pack_store(r->state.planes[i] + node, f[i]);
+    if (remembers)
+        sfx_kinetic_remember(s, r, node, f);
 }
 
 /* The bounds are multiples of SFX_KINETIC_GRAIN, to which the planes are padded. */

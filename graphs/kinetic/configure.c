@@ -76,6 +76,7 @@ static void list_velocities(struct sfx_kinetic *kinetic)
     /* A late reflection would drag a gas that slips along a wall. The other models lose less by it,
      * and would lose their stability by a correction: in corners, or across a single subcell. */
     streaming->may_correct = s.pressure != SFX_NONE;
+    streaming->may_keep = s.has_lattice && streaming->order == 2;
     streaming->velocity_count = sfx_velocity_count(s) / 2 * 2;
     streaming->velocities = sfx_alloc(streaming->velocity_count, sizeof *streaming->velocities);
     for (int k = 0; k < streaming->velocity_count; k++)
@@ -138,4 +139,8 @@ void sfx_kinetic_decompose(struct sfx_solver *solver, const struct sfx_layout *l
     for (int k = 0; k < sfx_velocity_count(kinetic->shape); k++)
         kinetic->f[k].shape =
             sfx_domain_shape(&kinetic->streaming.domain, kinetic->f[k].shape.planes);
+    kinetic->memory.shape =
+        sfx_domain_shape(&kinetic->streaming.domain, sfx_conserved_count(kinetic->shape));
+    if (kinetic->streaming.may_keep)
+        solver->bytes += sfx_array_bytes(&solver->tiling, &kinetic->memory.shape);
 }

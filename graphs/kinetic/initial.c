@@ -267,7 +267,9 @@ static int fill(struct filling *filling)
     if (kinetic->physics.lambda == 0)
         SFX_TRY(choose_speed(kinetic, filling->extremes));
     SFX_TRY(sfx_kinetic_prepare(kinetic, (struct sfx_clock){0}));
-    kinetic->lead = kinetic->streaming.order == 2 ? kinetic->streaming.stepper.step / 2 : 0;
+    const struct sfx_streaming *streaming = &kinetic->streaming;
+    kinetic->lead =
+        streaming->order == 2 ? sfx_streaming_stretch(streaming, streaming->stepper.step) / 2 : 0;
     return sfx_runtime_on_host(settle_part, filling);
 }
 

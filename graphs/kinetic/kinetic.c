@@ -23,17 +23,20 @@ struct sfx_kinetic_state sfx_kinetic_use(const struct sfx_kinetic *kinetic,
     return state;
 }
 
-static void submit_relaxation(struct sfx_kinetic *kinetic, double h)
+static void submit_relaxation(struct sfx_kinetic *kinetic, double h, double kept)
 {
+    starpu_data_handle_t *memory = kinetic->memory.handles;
     FOR_EACH_TILE (tile, &kinetic->solver.tiling) {
         struct sfx_buffers buffers = {0};
         struct sfx_kinetic_relax r = {
-            sfx_kinetic_use(kinetic, kinetic->f, tile, &buffers, STARPU_RW), h, kinetic->is_forced,
-            kinetic->weights[tile].counts};
+            sfx_kinetic_use(kinetic, kinetic->f, tile, &buffers, STARPU_RW), h, kept,
+            kinetic->is_forced, kinetic->weights[tile].counts};
         bool seeks = kinetic->seeks_shocks;
         r.buffers.quadrature =
             sfx_use(&buffers, seeks ? kinetic->weights[tile].handle : NULL, STARPU_R);
         r.buffers.scratch = sfx_use(&buffers, seeks ? kinetic->scratch : NULL, STARPU_SCRATCH);
+        r.buffers.memory =
+            sfx_use(&buffers, memory ? memory[tile] : NULL, h == 0 ? STARPU_W : STARPU_RW);
         sfx_submit(&sfx_kinetic_relax_codelet, &buffers, &r, sizeof r,
                    0.4e-9 * r.state.count * sfx_plane_count(kinetic->shape));
     }
@@ -44,10 +47,12 @@ static int submit_step(struct sfx_kinetic *kinetic, double length, starpu_data_h
                        int *moment)
 {
     struct sfx_streaming *streaming = &kinetic->streaming;
+    double kept = sfx_streaming_kept(streaming, length);
+    length = sfx_streaming_stretch(streaming, length);
     for (int i = 0; i < streaming->substep_count; i++) {
         double h = streaming->substeps[i].share * length;
         if (streaming->substeps[i].relaxes) {
-            submit_relaxation(kinetic, h);
+            submit_relaxation(kinetic, h, kept);
             continue;
         }
         SFX_TRY(sfx_streaming_submit(streaming, h, given ? &kinetic->inflow : NULL));
@@ -139,9 +144,13 @@ static int start(struct sfx_solver *solver, struct sfx_clock now, const double *
 {
     struct sfx_kinetic *kinetic = (struct sfx_kinetic *)solver;
     if (totals)
-        return sfx_kinetic_prepare(kinetic, now);
-    if (kinetic->given)
+        SFX_TRY(sfx_kinetic_prepare(kinetic, now));
+    else if (kinetic->given)
         sfx_kinetic_submit_boundary(kinetic, kinetic->given, 0);
+    if (sfx_streaming_kept(&kinetic->streaming, kinetic->streaming.stepper.step) > 0) {
+        sfx_array_create(&kinetic->memory, &solver->tiling);
+        submit_relaxation(kinetic, 0, 0);
+    }
     return SFX_OK;
 }
 
@@ -155,6 +164,7 @@ static void destroy(struct sfx_solver *solver)
     sfx_handle_destroy(kinetic->partials);
     for (int k = 0; k < SFX_MOST_VELOCITIES; k++)
         sfx_array_destroy(&kinetic->f[k]);
+    sfx_array_destroy(&kinetic->memory);
     sfx_array_destroy(&solver->snapshot);
     sfx_streaming_release(&kinetic->streaming);
     free(kinetic);

@@ -24,6 +24,7 @@ struct sfx_kinetic {
     int series_totals[SFX_MOST_KINETIC_SERIES];
 
     struct sfx_array f[SFX_MOST_VELOCITIES];
+    struct sfx_array memory; /* only where the streaming keeps a share of the last moments */
     struct sfx_weights *weights;
     starpu_data_handle_t scratch, partials;
     struct sfx_reduction totals;

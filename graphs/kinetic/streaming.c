@@ -149,19 +149,34 @@ static int find_sweeps(struct sfx_streaming *streaming, double h)
     return SFX_OK;
 }
 
+/* Up to CFL 2 the upwinding damps enough. The error is the share times the step, so of order 2. */
+double sfx_streaming_kept(const struct sfx_streaming *streaming, double length)
+{
+    const double least_cfl = 2.001, half_cfl = 300;
+    double excess = length / streaming->crossing - least_cfl;
+    return streaming->may_keep && excess > 0 ? excess / (excess + half_cfl) : 0;
+}
+
+double sfx_streaming_stretch(const struct sfx_streaming *streaming, double length)
+{
+    return length / (1 - sfx_streaming_kept(streaming, length));
+}
+
 int sfx_streaming_start(struct sfx_streaming *streaming, struct sfx_clock now, double speed)
 {
     struct sfx_stepper *stepper = &streaming->stepper;
     double crossing = sfx_space_smallest_gap(&streaming->domain.space) / speed;
+    streaming->crossing = crossing;
     /* A correction is stable only while little of it leaves again within the same transport. */
     streaming->longest_corrected = streaming->may_correct ? 1.001 * crossing : 0;
     sfx_stepper_set_crossing(stepper, crossing);
     SFX_TRY(sfx_stepper_start(stepper, streaming->settings, now));
     struct sfx_stride first =
         sfx_stepper_plan(stepper, now, (struct sfx_clock){now.step + 1, stepper->end}, 1);
+    double length = sfx_streaming_stretch(streaming, first.length);
     for (int i = 0; i < streaming->substep_count && now.time < stepper->end; i++)
         if (!streaming->substeps[i].relaxes)
-            SFX_TRY(find_sweeps(streaming, streaming->substeps[i].share * first.length));
+            SFX_TRY(find_sweeps(streaming, streaming->substeps[i].share * length));
     return SFX_OK;
 }
 

@@ -42,6 +42,8 @@ struct sfx_streaming {
         struct sfx_sweep **sweeps;
     } sets[SFX_MOST_SWEEP_SETS];
     int most_sets;
+    double crossing;          /* the step of CFL 1 */
+    bool may_keep;            /* the model's to set */
     bool may_correct;         /* the model's to set */
     double longest_corrected; /* transport */
 };
@@ -65,6 +67,11 @@ void sfx_streaming_decompose(struct sfx_streaming *streaming, struct sfx_solver 
 /* Collective. Chooses the step for the largest `speed`, and plans the sweeps. */
 int sfx_streaming_start(struct sfx_streaming *streaming, struct sfx_clock now, double speed);
 void sfx_streaming_release(struct sfx_streaming *streaming);
+
+/* The share of the last moments that a step of this length keeps (codelets/kinetic/relax.h), and
+ * the length that its substeps then add up to. */
+double sfx_streaming_kept(const struct sfx_streaming *streaming, double length);
+double sfx_streaming_stretch(const struct sfx_streaming *streaming, double length);
 
 /* The next steps: few enough that their tasks take little memory, and that signals are heard. */
 struct sfx_stride sfx_streaming_stride(const struct sfx_streaming *streaming,

@@ -16,14 +16,12 @@ def test_figures_hold(study, tmp_path):
     assert all(figure.holds for figure in figures), "\n".join(map(str, figures))
 
 
-@pytest.mark.xfail(reason="nothing damps strong noise at long steps, also on periodic meshes")
-def test_strong_noise_decays_at_a_long_step(starflux):
+def test_a_step_far_too_long_for_an_inflow_stops_the_run(starflux):
     case = {
         "solver": "kinetic",
         "mesh": box([2, 2], 2, map=BENT[2]),
-        "physics": fluid(0.02, 10),
-        "boundaries": {"ymax": {"type": "wall", "u": 0.5}},
-        "initial": {"u": "0.5 + 0.5*noise", "v": "0.5*noise"},
-        "time": {"steps": 3000, "cfl": 50},
+        "physics": fluid(0.002, 10),
+        "boundaries": {"xmin": {"type": "inflow", "u": 0.5}, "xmax": "outflow"},
+        "time": {"steps": 3000, "cfl": 500},
     }
-    assert starflux.run(case, "--workers=1").diagnostics["kinetic_energy"] < 0.2
+    assert "a shorter step" in starflux.run(case, "--workers=1", status=1).error
