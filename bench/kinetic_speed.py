@@ -8,6 +8,7 @@ from options import layout_options, layout_parser
 
 SWIRL = {"u": "0.1*sin(2*pi*y)", "v": "0.1*sin(2*pi*x)"}
 FLUID = {"viscosity": 1e-3, "sound_speed": 1}
+VELOCITIES = {"count": [16, 8], "limit": 5}
 # The physics, the dimension, and the sweeps in a step.
 MODELS: dict[str, tuple[dict[str, object], int, int]] = {
     "D2Q9": ({"model": "navier-stokes", **FLUID}, 2, 1),
@@ -16,19 +17,27 @@ MODELS: dict[str, tuple[dict[str, object], int, int]] = {
     "Euler in 2D": ({"model": "euler"}, 2, 2),
     "Euler in 3D": ({"model": "euler"}, 3, 2),
     "Maxwell in 3D": ({"model": "maxwell"}, 3, 2),
+    "Vlasov": ({"model": "vlasov", "poisson": True, "velocities": VELOCITIES}, 2, 2),
+}
+INITIAL: dict[object, dict[str, str]] = {
+    "maxwell": {"ez": "sin(2*pi*x)"},
+    "vlasov": {"f": "(1 + 0.01*cos(2*pi*x))*exp(-(vx^2 + vy^2)/2)/(2*pi)"},
 }
 
 
 def report(name: str, scale: int, folder: Path, options: list[str]) -> None:
     physics, dimension, sweeps = MODELS[name]
+    is_vlasov = physics["model"] == "vlasov"
 
     def mesh(factor: int) -> dict[str, object]:
-        macrocells = factor * (16 if dimension == 2 else 3)
+        macrocells = factor * (3 if dimension == 3 else 8 if is_vlasov else 16)
         return {"box": {"macrocells": [macrocells] * dimension}, "subcells": 8}
 
     time = {"steps": 50 // sweeps}
-    initial = {"ez": "sin(2*pi*x)"} if physics["model"] == "maxwell" else SWIRL
+    initial = INITIAL.get(physics["model"], SWIRL)
     case = {"solver": "kinetic", "physics": physics, "initial": initial, "time": time}
+    if is_vlasov:  # Poisson's equation needs that
+        case["boundaries"] = {"x": "periodic"}
     small, walled = (
         fastest(case | {"mesh": mesh(k)}, folder, *options) for k in (scale, 2 * scale)
     )

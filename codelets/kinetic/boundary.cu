@@ -6,7 +6,7 @@ static __global__ void __launch_bounds__(SFX_BLOCK)
     boundary_kernel(const __grid_constant__ sfx_kinetic_boundary_arguments b)
 {
     if (sfx_item() < (size_t)b.traces.count)
-        sfx_kinetic_reflect({Model, Dimension}, &b, (int)sfx_item());
+        sfx_kinetic_reflect({Model, Dimension}, &b, (int)sfx_item(), 1);
 }
 
 void sfx_kinetic_boundary_cuda(void *buffers[], void *arguments)

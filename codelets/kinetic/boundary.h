@@ -5,6 +5,7 @@
 #ifndef SFX_CODELETS_KINETIC_BOUNDARY_H
 #define SFX_CODELETS_KINETIC_BOUNDARY_H
 
+#include "codelets/isa.h"
 #include "codelets/kinetic/state.h"
 
 /* A value in the row of the boundary. */
@@ -24,6 +25,7 @@ struct sfx_kinetic_boundary_arguments {
     const double *given;     /* a plane per field */
     double *inflow, *change; /* a plane per velocity and component */
     size_t given_offset;
+    double kept; /* a share of the last inflow, which damps what rings at a long step */
     struct {
         int faces, given, inflow, change;
     } buffers;
@@ -53,59 +55,110 @@ SFX_INLINE bool sfx_velocity_moves(struct sfx_kinetic_shape s, int velocity)
     return velocity < sfx_velocity_count(s) / 2 * 2;
 }
 
-SFX_INLINE void sfx_kinetic_traces_at(struct sfx_kinetic_shape s,
-                                      const struct sfx_kinetic_boundary_arguments *b, int index,
-                                      double *f)
+/* A pack holds `lanes` nodes in a row, of one type of boundary; its other lanes are junk. Inlined
+ * for every plane of every model, such partial vectors would take minutes to compile. */
+#ifdef SFX_PACKS
+#define SFX_RIM_ACCESS static __attribute__((noinline))
+#else
+#define SFX_RIM_ACCESS SFX_INLINE
+#endif
+
+SFX_RIM_ACCESS sfx_pack sfx_rim_load(const double *from, int lanes)
 {
-    FOR_UNROLLED (plane, sfx_plane_count(s))
-        f[plane] = b->traces.planes[plane] ? b->traces.planes[plane][index]
-                                           : b->state.planes[plane][b->faces[index].node];
+    return sfx_pack_load_some(from, lanes);
 }
 
-SFX_INLINE void sfx_kinetic_sum_leaving(struct sfx_kinetic_shape s, double lambda, const double *f,
-                                        struct sfx_kinetic_edge *edge)
+SFX_RIM_ACCESS sfx_pack sfx_rim_trace(const struct sfx_kinetic_boundary_arguments *b, int plane,
+                                      int index, int lanes)
 {
-    const double *vector = f + sfx_lattice_count(s);
+    if (b->traces.planes[plane])
+        return sfx_pack_load_some(b->traces.planes[plane] + index, lanes);
+    double values[SFX_PACK_WIDTH] = {0};
+    for (int lane = 0; lane < lanes; lane++)
+        values[lane] = b->state.planes[plane][b->faces[index + lane].node];
+    return sfx_pack_load(values);
+}
+
+SFX_RIM_ACCESS void sfx_rim_enter(const struct sfx_kinetic_boundary_arguments *b, size_t at,
+                                  sfx_pack entering, int lanes)
+{
+    if (b->kept > 0)
+        entering += b->kept * (sfx_pack_load_some(b->inflow + at, lanes) - entering);
+    if (b->change)
+        sfx_pack_store_some(b->change + at, entering - sfx_pack_load_some(b->inflow + at, lanes),
+                            lanes);
+    sfx_pack_store_some(b->inflow + at, entering, lanes);
+}
+
+SFX_INLINE void sfx_kinetic_traces_at(struct sfx_kinetic_shape s,
+                                      const struct sfx_kinetic_boundary_arguments *b, int index,
+                                      int lanes, sfx_pack *f)
+{
+    FOR_UNROLLED (plane, sfx_plane_count(s))
+        f[plane] = sfx_rim_trace(b, plane, index, lanes);
+}
+
+/* Without an area, any direction will do. */
+SFX_RIM_ACCESS void sfx_kinetic_normals_at(const struct sfx_kinetic_face *faces, int lanes,
+                                           sfx_pack *normal)
+{
+    double values[3][SFX_PACK_WIDTH];
+    for (int lane = 0; lane < SFX_PACK_WIDTH; lane++) {
+        const double *own = faces[SFX_MIN(lane, lanes - 1)].normal;
+        bool has_area = own[0] * own[0] + own[1] * own[1] + own[2] * own[2] > 0;
+        FOR_UNROLLED (a, 3)
+            values[a][lane] = has_area ? own[a] : a == 0;
+    }
+    FOR_UNROLLED (a, 3)
+        normal[a] = sfx_pack_load(values[a]);
+    sfx_pack area = sfx_pack_sqrt(sfx_pack_dot(normal, normal, 3));
+    FOR_UNROLLED (a, 3)
+        normal[a] /= area;
+}
+
+SFX_INLINE void sfx_kinetic_sum_leaving(struct sfx_kinetic_shape s, double lambda,
+                                        const sfx_pack *f, struct sfx_kinetic_edge *edge)
+{
+    const sfx_pack *vector = f + sfx_lattice_count(s);
     FOR_UNROLLED (a, s.dimension) {
-        double speed = lambda * fabs(edge->normal[a]);
-        edge->speed += speed * sfx_vector_weight(s);
+        sfx_pack up = lambda * sfx_pack_max(edge->normal[a], sfx_pack_of(0));
+        sfx_pack down = lambda * sfx_pack_max(-edge->normal[a], sfx_pack_of(0));
+        edge->speed += (up + down) * sfx_vector_weight(s);
         FOR_UNROLLED (i, s.vector)
-            edge->leaving[i] += speed * (edge->normal[a] > 0 ? vector[2 * a * s.vector + i]
-                                                             : vector[(2 * a + 1) * s.vector + i]);
+            edge->leaving[i] +=
+                up * vector[2 * a * s.vector + i] + down * vector[(2 * a + 1) * s.vector + i];
     }
 }
 
-SFX_INLINE void sfx_kinetic_sum_stress(struct sfx_kinetic_shape s, double lambda, const double *f,
+SFX_INLINE void sfx_kinetic_sum_stress(struct sfx_kinetic_shape s, double lambda, const sfx_pack *f,
                                        struct sfx_kinetic_edge *edge)
 {
     FOR_UNROLLED (k, sfx_lattice_count(s)) {
-        double outwards = 0;
+        sfx_pack outwards = sfx_pack_of(0);
         FOR_UNROLLED (a, s.dimension)
-            outwards += sfx_direction(s, k, a) * edge->normal[a];
-        outwards = SFX_MAX(outwards, 0);
+            outwards = sfx_add_signed(outwards, sfx_direction(s, k, a), edge->normal[a]);
+        outwards = sfx_pack_max(outwards, sfx_pack_of(0));
         edge->stress += lambda * lambda * outwards * outwards * f[k];
         edge->impedance += 3 * lambda * sfx_lattice_weight(s, k) * outwards * outwards * outwards;
     }
 }
 
 SFX_INLINE void sfx_kinetic_reflect(struct sfx_variant v,
-                                    const struct sfx_kinetic_boundary_arguments *b, int index)
+                                    const struct sfx_kinetic_boundary_arguments *b, int index,
+                                    int lanes)
 {
     struct sfx_kinetic_shape s = sfx_model_shape(v);
     const struct sfx_kinetic_physics *p = &b->state.physics;
     const struct sfx_kinetic_face *face = &b->faces[index];
     size_t count = b->traces.count;
-    double f[SFX_MOST_PLANES], settled[SFX_MOST_PLANES], w[SFX_MOST_CONSERVED],
+    sfx_pack f[SFX_MOST_PLANES], settled[SFX_MOST_PLANES], w[SFX_MOST_CONSERVED],
         fields[SFX_MOST_FIELDS];
     struct sfx_kinetic_edge edge = {(enum sfx_kinetic_boundary)face->type};
-    double area = sqrt(sfx_pack_dot(face->normal, face->normal, 3));
-    FOR_UNROLLED (a, 3)
-        edge.normal[a] =
-            area > 0 ? face->normal[a] / area : a == 0; /* without an area, any will do */
+    sfx_kinetic_normals_at(face, lanes, edge.normal);
     FOR_UNROLLED (i, s.fields)
-        fields[i] = b->given[i * count + index];
+        fields[i] = sfx_rim_load(b->given + i * count + index, lanes);
     SFX_MODEL(v, conserve, p, fields, edge.given);
-    sfx_kinetic_traces_at(s, b, index, f);
+    sfx_kinetic_traces_at(s, b, index, lanes, f);
     sfx_kinetic_moments(s, p, f, w);
     sfx_kinetic_sum_leaving(s, p->lambda, f, &edge);
     if (edge.type == SFX_KINETIC_OUTFLOW)
@@ -119,44 +172,15 @@ SFX_INLINE void sfx_kinetic_reflect(struct sfx_variant v,
         bool of_lattice = plane < sfx_lattice_count(s);
         int opposite = plane + (place.velocity % 2 ? -1 : 1) * (of_lattice ? 1 : s.vector);
         enum sfx_kinetic_rule rule = of_lattice ? rules.lattice : rules.vector;
-        double excess = f[opposite] - settled[opposite];
-        double entering = settled[plane] + (rule == SFX_SET_ODD    ? excess
-                                            : rule == SFX_SET_EVEN ? -excess
-                                                                   : 0);
-        size_t at = sfx_inflow_plane(s, place) * count + index;
-        if (b->change)
-            b->change[at] = entering - b->inflow[at];
-        b->inflow[at] = entering;
+        sfx_pack excess = f[opposite] - settled[opposite];
+        sfx_pack entering =
+            sfx_add_signed(settled[plane], (rule == SFX_SET_ODD) - (rule == SFX_SET_EVEN), excess);
+        sfx_rim_enter(b, sfx_inflow_plane(s, place) * count + index, entering, lanes);
     }
 }
 
-/* Adds the momentum that the fluid gives to the boundary in unit time. For a lattice that leaves
- * out the pressure of a density of 1. */
-SFX_INLINE void sfx_kinetic_add_force(struct sfx_variant v,
-                                      const struct sfx_kinetic_boundary_arguments *b, int index,
-                                      double *force)
-{
-    struct sfx_kinetic_shape s = sfx_model_shape(v);
-    const struct sfx_kinetic_face *face = &b->faces[index];
-    double lambda = b->state.physics.lambda, f[SFX_MOST_PLANES] = {0},
-           carried[SFX_MOST_CONSERVED] = {0};
-    if (!face->feels_force || s.density == SFX_NONE)
-        return;
-    sfx_kinetic_traces_at(s, b, index, f);
-    FOR_UNROLLED (plane, sfx_plane_count(s)) {
-        struct sfx_plane_place place = sfx_place_of_plane(s, plane);
-        double flux = 0;
-        FOR_UNROLLED (a, s.dimension)
-            flux += lambda * sfx_direction(s, place.velocity, a) * face->normal[a];
-        f[plane] =
-            flux * (flux < 0
-                        ? b->inflow[sfx_inflow_plane(s, place) * (size_t)b->traces.count + index]
-                        : f[plane]);
-    }
-    sfx_kinetic_moments(s, &b->state.physics, f, carried);
-    FOR_UNROLLED (a, s.dimension)
-        force[a] += carried[1 + a] - (s.has_lattice ? lambda * lambda / 3 * face->normal[a] : 0);
-}
+typedef void sfx_kinetic_boundary_function(const struct sfx_kinetic_boundary_arguments *b);
+SFX_SIMD_DECLARE(sfx_kinetic_boundary_function, sfx_kinetic_reflect_all);
 
 extern struct starpu_codelet sfx_kinetic_boundary_codelet;
 SFX_C_LINKAGE void sfx_kinetic_boundary_cuda(void *buffers[], void *arguments);

@@ -90,6 +90,34 @@ SFX_INLINE void sfx_kinetic_observe_curl(struct sfx_variant v, const struct sfx_
     sfx_keep_larger(&totals[SFX_KINETIC_CURL], sqrt(squares));
 }
 
+/* Adds the momentum that the fluid gives to the boundary in unit time. For a lattice that leaves
+ * out the pressure of a density of 1. */
+SFX_INLINE void sfx_kinetic_add_force(struct sfx_variant v,
+                                      const struct sfx_kinetic_boundary_arguments *b, int index,
+                                      double *force)
+{
+    struct sfx_kinetic_shape s = sfx_model_shape(v);
+    const struct sfx_kinetic_face *face = &b->faces[index];
+    double lambda = b->state.physics.lambda, f[SFX_MOST_PLANES] = {0},
+           carried[SFX_MOST_CONSERVED] = {0};
+    if (!face->feels_force || s.density == SFX_NONE)
+        return;
+    sfx_kinetic_traces_at(s, b, index, 1, f);
+    FOR_UNROLLED (plane, sfx_plane_count(s)) {
+        struct sfx_plane_place place = sfx_place_of_plane(s, plane);
+        double flux = 0;
+        FOR_UNROLLED (a, s.dimension)
+            flux += lambda * sfx_direction(s, place.velocity, a) * face->normal[a];
+        f[plane] =
+            flux * (flux < 0
+                        ? b->inflow[sfx_inflow_plane(s, place) * (size_t)b->traces.count + index]
+                        : f[plane]);
+    }
+    sfx_kinetic_moments(s, &b->state.physics, f, carried);
+    FOR_UNROLLED (a, s.dimension)
+        force[a] += carried[1 + a] - (s.has_lattice ? lambda * lambda / 3 * face->normal[a] : 0);
+}
+
 extern struct starpu_codelet sfx_kinetic_observe_codelet;
 SFX_C_LINKAGE void sfx_kinetic_observe_cuda(void *buffers[], void *arguments);
 

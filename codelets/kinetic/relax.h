@@ -29,8 +29,9 @@ struct sfx_kinetic_relax {
     double kept; /* the share of the last moments */
     bool is_forced;
     struct sfx_quadrature quadrature;
-    double *gauged; /* NULL unless it looks for shocks */
-    double *memory; /* NULL, or a plane for each of the last moments */
+    double *gauged;   /* NULL unless it looks for shocks */
+    int first_gauged; /* the node at which its planes begin */
+    double *memory;   /* NULL, or a plane for each of the last moments */
     struct {
         int quadrature, scratch, memory;
     } buffers;
@@ -46,8 +47,13 @@ static inline void sfx_kinetic_find_relaxed(struct sfx_kinetic_relax *r, void *b
 
 SFX_INLINE double *sfx_gauged(const struct sfx_kinetic_relax *r, int plane, int node)
 {
-    return r->gauged + (size_t)plane * r->state.pitch + node;
+    return r->gauged + (size_t)plane * r->state.pitch + (node - r->first_gauged);
 }
+
+/* Of the density and the pressure at some nodes. */
+struct sfx_gauged_range {
+    double least[2], most[2];
+};
 
 SFX_INLINE void sfx_kinetic_gauge(struct sfx_variant v, const struct sfx_kinetic_relax *r, int node)
 {
@@ -113,13 +119,14 @@ SFX_INLINE void sfx_kinetic_relax_node(struct sfx_variant v, const struct sfx_ki
         sfx_kinetic_remember(s, r, node, f);
 }
 
-/* The bounds are multiples of SFX_KINETIC_GRAIN, to which the planes are padded. */
 enum {
-    SFX_KINETIC_GRAIN = 8
+    SFX_KINETIC_GRAIN = 8 /* nodes, to which the planes are padded */
 };
 
-typedef void sfx_kinetic_range_function(const struct sfx_kinetic_relax *r, int begin, int end);
-SFX_SIMD_DECLARE(sfx_kinetic_range_function, sfx_kinetic_gauge_range);
+/* Relaxes the nodes from `begin` to `middle`, and meanwhile gauges those from there to `end`, so
+ * that the one hides the other's wait for memory. All three are multiples of the grain. */
+typedef void sfx_kinetic_range_function(const struct sfx_kinetic_relax *r, int begin, int middle,
+                                        int end, struct sfx_gauged_range *range);
 SFX_SIMD_DECLARE(sfx_kinetic_range_function, sfx_kinetic_relax_range);
 
 extern struct starpu_codelet sfx_kinetic_relax_codelet;

@@ -68,25 +68,36 @@ SFX_INLINE double sfx_shock_roughness(const struct sfx_kinetic_relax *r, struct 
     return fmin(fmax((share - SFX_SHOCK_ONSET) / (SFX_SHOCK_FULL - SFX_SHOCK_ONSET), 0.0), 1.0);
 }
 
+SFX_INLINE bool sfx_shock_is_low(struct sfx_gauged_range range)
+{
+    return range.least[0] <= SFX_SHOCK_FLOOR * range.most[0] ||
+           range.least[1] <= SFX_SHOCK_FLOOR * range.most[1];
+}
+
+/* Whether no subcell with values in this range can be low, or rough along an axis of that degree.
+ */
+SFX_INLINE bool sfx_shock_is_calm(struct sfx_gauged_range range, int degree)
+{
+    double lowest = range.least[0] * range.least[1], count = degree + 1;
+    double bound = (range.most[0] * range.most[1] - lowest) * count * count / 2; /* on the root */
+    return !sfx_shock_is_low(range) && bound * bound < SFX_SHOCK_ONSET * lowest * lowest;
+}
+
 /* `first` counts from the run's first node. */
 SFX_INLINE void sfx_shock_treat(struct sfx_variant v, const struct sfx_kinetic_relax *r,
                                 struct sfx_weight_run run, int first)
 {
-    double least[2] = {INFINITY, INFINITY}, most[2] = {0, 0}, time = 0;
-    for (int i = run.first + first; i < run.first + first + run.nodes; i++) {
-        double values[2] = {*sfx_gauged(r, SFX_GAUGED_DENSITY, i),
-                            *sfx_gauged(r, SFX_GAUGED_PRESSURE, i)};
+    struct sfx_gauged_range range = {{INFINITY, INFINITY}, {0, 0}};
+    for (int i = run.first + first; i < run.first + first + run.nodes; i++)
         FOR_UNROLLED (k, 2) {
-            least[k] = SFX_MIN(least[k], values[k]);
-            most[k] = SFX_MAX(most[k], values[k]);
+            double value = *sfx_gauged(r, k, i);
+            range.least[k] = SFX_MIN(range.least[k], value);
+            range.most[k] = SFX_MAX(range.most[k], value);
         }
-    }
-    bool is_low = least[0] <= SFX_SHOCK_FLOOR * most[0] || least[1] <= SFX_SHOCK_FLOOR * most[1];
-    double lowest = least[0] * least[1], spread = most[0] * most[1] - lowest;
+    bool is_low = sfx_shock_is_low(range);
+    double time = 0;
     FOR_UNROLLED (axis, v.dimension) {
-        double count = run.degree[axis] + 1,
-               bound = spread * count * count / 2; /* on the share's root */
-        if (!is_low && bound * bound < SFX_SHOCK_ONSET * lowest * lowest)
+        if (sfx_shock_is_calm(range, run.degree[axis]))
             continue;
         double roughness = is_low ? 1 : sfx_shock_roughness(r, run, first, axis);
         if (roughness == 0)

@@ -151,7 +151,7 @@ sfx_kinetic_use_boundary(const struct sfx_kinetic *kinetic, int tile, struct sfx
 }
 
 void sfx_kinetic_submit_boundary(struct sfx_kinetic *kinetic, starpu_data_handle_t *given,
-                                 int moment)
+                                 int moment, double kept)
 {
     FOR_EACH_TILE (tile, &kinetic->rim.subset.tiling) {
         if (!given[tile])
@@ -163,6 +163,7 @@ void sfx_kinetic_submit_boundary(struct sfx_kinetic *kinetic, starpu_data_handle
             sfx_use(&buffers, kinetic->streaming.may_correct ? kinetic->change.handles[tile] : NULL,
                     STARPU_W);
         b.buffers.given = sfx_use(&buffers, given[tile], STARPU_R);
+        b.kept = 2 * kept;
         b.given_offset = (size_t)moment * kinetic->shape.fields * b.traces.count;
         sfx_submit(&sfx_kinetic_boundary_codelet, &buffers, &b, sizeof b,
                    3e-9 * b.traces.count * sfx_plane_count(kinetic->shape));

@@ -59,7 +59,7 @@ static int submit_step(struct sfx_kinetic *kinetic, double length, starpu_data_h
         kinetic->has_traces = true;
         if (!given)
             continue;
-        sfx_kinetic_submit_boundary(kinetic, given, *moment);
+        sfx_kinetic_submit_boundary(kinetic, given, *moment, kept);
         sfx_streaming_correct(streaming, h, &kinetic->change);
         *moment += kinetic->formulas.vary;
     }
@@ -146,7 +146,7 @@ static int start(struct sfx_solver *solver, struct sfx_clock now, const double *
     if (totals)
         SFX_TRY(sfx_kinetic_prepare(kinetic, now));
     else if (kinetic->given)
-        sfx_kinetic_submit_boundary(kinetic, kinetic->given, 0);
+        sfx_kinetic_submit_boundary(kinetic, kinetic->given, 0, 0);
     if (sfx_streaming_kept(&kinetic->streaming, kinetic->streaming.stepper.step) > 0) {
         sfx_array_create(&kinetic->memory, &solver->tiling);
         submit_relaxation(kinetic, 0, 0);

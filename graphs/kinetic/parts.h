@@ -65,9 +65,10 @@ int sfx_kinetic_boundary_create(struct sfx_kinetic *kinetic);
 void sfx_kinetic_boundary_destroy(struct sfx_kinetic *kinetic);
 struct sfx_kinetic_boundary_arguments
 sfx_kinetic_use_boundary(const struct sfx_kinetic *kinetic, int tile, struct sfx_buffers *buffers);
-/* Sets the inflow and its change, from one moment of the given values. */
+/* Sets the inflow and its change, from one moment of the given values. `kept` is the step's
+ * share of the last moments. */
 void sfx_kinetic_submit_boundary(struct sfx_kinetic *kinetic, starpu_data_handle_t *given,
-                                 int moment);
+                                 int moment, double kept);
 
 void sfx_kinetic_name_fields(struct sfx_kinetic *kinetic);
 void sfx_kinetic_name_series(struct sfx_kinetic *kinetic);

@@ -152,9 +152,9 @@ static int find_sweeps(struct sfx_streaming *streaming, double h)
 /* Up to CFL 2 the upwinding damps enough. The error is the share times the step, so of order 2. */
 double sfx_streaming_kept(const struct sfx_streaming *streaming, double length)
 {
-    const double least_cfl = 2.001, half_cfl = 300;
+    const double least_cfl = 2.001, half_cfl = 300, most = 0.125;
     double excess = length / streaming->crossing - least_cfl;
-    return streaming->may_keep && excess > 0 ? excess / (excess + half_cfl) : 0;
+    return streaming->may_keep && excess > 0 ? fmin(excess / (excess + half_cfl), most) : 0;
 }
 
 double sfx_streaming_stretch(const struct sfx_streaming *streaming, double length)

@@ -18,7 +18,8 @@ static int item_start(const struct sfx_tiling_axis *axis, int index, int cells_p
 int sfx_array_pitch(const struct sfx_array_shape *shape, int columns)
 {
     int alignment = SFX_MAX(shape->alignment, 1);
-    return SFX_ROUND_UP(SFX_MAX(shape->lead, 2 * shape->ghost_x) + columns, alignment);
+    int units = SFX_CEIL_DIV(SFX_MAX(shape->lead, 2 * shape->ghost_x) + columns, alignment);
+    return (units | shape->is_staggered) * alignment;
 }
 
 static void place_in_grid(struct sfx_tile *tile, const struct sfx_tiling *tiling,

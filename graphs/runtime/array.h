@@ -13,8 +13,9 @@ struct sfx_array_shape {
     int cells_per_item[2];
     int ghost_x, ghost_y;
     int item_size;
-    int lead;      /* items before the first own column, to align it; 0 for just the ghosts */
-    int alignment; /* of the pitch, in items; 0 for none */
+    int lead;          /* items before the first own column, to align it; 0 for just the ghosts */
+    int alignment;     /* of the pitch, in items; 0 for none */
+    bool is_staggered; /* the pitch is an odd multiple of the alignment */
 };
 
 struct sfx_array {
