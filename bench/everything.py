@@ -19,7 +19,7 @@ from pathlib import Path
 
 from ceilings import CLOCKS, copy_rate, disk_rate
 from harness import CORES, Summary, command, has_gpu, machine
-from workloads import MODELS, ODD_SHAPES, ROUND, Case, Model
+from workloads import MODELS, ODD_SHAPES, ROUND, TENFOLD, Case, Model
 
 SHAPES = ["tiny", "round", *ODD_SHAPES, "tenfold", "output", "set-up"]
 OFF: Case = {"output": {"fields": False}, "checkpoint": False}
@@ -167,8 +167,8 @@ class Bench:
 
     def tenfold(self) -> tuple[Result, list[Verdict]]:
         """Linear growth keeps the costs per unknown, but for what the caches held."""
-        usual, cells = self.reference(), 10 * self.cells
-        result = self.measure(self.model.case(cells, ROUND) | OFF, usual.steps)
+        usual = self.reference()
+        result = self.measure(self.model.case(self.cells, TENFOLD) | OFF, usual.steps)
         before, after = (run.per_unknown(run.whole - run.stepping) for run in (usual, result))
         growths = (
             ("step", usual.rate / result.rate, 1.5),

@@ -33,6 +33,7 @@ class Shape:
 
 
 ROUND = Shape()
+TENFOLD = Shape((4, 2.5), (2.5, 2, 2))
 ODD_SHAPES = {
     "odd": Shape((0.9, 1.1), (0.9, 1.1, 1), next_odd, subcells=9),
     "prime": Shape(snap=next_prime, subcells=7),
