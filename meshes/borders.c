@@ -23,7 +23,7 @@ static int list_faces(const struct sfx_groups *groups, int group, struct sfx_bor
     size_t count = 0, capacity = 0;
     FOR_EACH_MACROCELL (cell, groups, group)
         for (int face = 0; face < 2 * mesh->dimension; face++) {
-            int neighbour = mesh->cells[cell].faces[face].neighbour;
+            int neighbour = sfx_macroface_of(mesh, cell, face).neighbour;
             int other = neighbour < 0 ? -1 : groups->group_of[neighbour];
             if (other != group)
                 SFX_APPEND(*faces, count, capacity) = (struct sfx_border_face){cell, face, other};
@@ -56,7 +56,8 @@ void sfx_borders_find(struct sfx_borders *borders, const struct sfx_groups *grou
     for (int first = 0, end = 0; first < count || borders->count == 0; first = end) {
         struct sfx_border border = {borders->count == 0 ? -1 : own[first].first};
         for (; end < count && own[end].first == border.group; end++) {
-            struct sfx_macroface link = space->mesh.cells[own[end].macrocell].faces[own[end].index];
+            struct sfx_macroface link =
+                sfx_macroface_of(&space->mesh, own[end].macrocell, own[end].index);
             others[end] = border.group < 0
                               ? own[end]
                               : (struct sfx_border_face){link.neighbour, link.neighbour_face};

@@ -23,7 +23,7 @@ int sfx_boundary_nodes(const struct sfx_space *space, int macrocell)
 {
     int count = 0;
     for (int face = 0; face < 2 * space->mesh.dimension; face++)
-        if (space->mesh.cells[macrocell].faces[face].neighbour < 0)
+        if (sfx_macroface_of(&space->mesh, macrocell, face).neighbour < 0)
             count += sfx_face_of(space, macrocell, face).count;
     return count;
 }
@@ -110,10 +110,10 @@ static int their_coordinate(const struct sfx_mortar *mortar, int c)
 void sfx_mortar_open(struct sfx_mortar *mortar, const struct sfx_space *space, int macrocell,
                      int face)
 {
-    const struct sfx_macroface *link = &space->mesh.cells[macrocell].faces[face];
+    struct sfx_macroface link = sfx_macroface_of(&space->mesh, macrocell, face);
     *mortar = (struct sfx_mortar){sfx_face_of(space, macrocell, face),
-                                  sfx_face_of(space, link->neighbour, link->neighbour_face),
-                                  link->orientation, .conforming = true};
+                                  sfx_face_of(space, link.neighbour, link.neighbour_face),
+                                  link.orientation, .conforming = true};
     for (int c = 0; c < 2; c++) {
         int theirs = their_coordinate(mortar, c);
         struct line here = {mortar->here.subcells[c], mortar->here.nodes[c]};

@@ -157,9 +157,9 @@ int sfx_flow_graph(const struct sfx_flow *flow, struct sfx_graph *graph, double 
         double largest = sum_inflows(&meter, cell, inflows, speed);
         *speed = fmax(*speed, speed_inside(&meter, cell));
         for (int f = 0; f < 2 * mesh->dimension; f++) {
-            const struct sfx_macroface *face = &mesh->cells[cell].faces[f];
-            if (face->neighbour >= 0 && inflows[f] > negligible * largest)
-                sfx_graph_add(graph, face->neighbour, inflows[f]);
+            struct sfx_macroface face = sfx_macroface_of(mesh, cell, f);
+            if (face.neighbour >= 0 && inflows[f] > negligible * largest)
+                sfx_graph_add(graph, face.neighbour, inflows[f]);
         }
         sfx_graph_next(graph);
     }

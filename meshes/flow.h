@@ -15,7 +15,7 @@ struct sfx_flow {
 static inline bool sfx_flow_is_uniform(const struct sfx_flow *flow, int macrocell)
 {
     return !flow->fields[0] && !flow->fields[1] && !flow->fields[2] &&
-           flow->space->mesh.cells[macrocell].affine;
+           sfx_macrocell_is_affine(&flow->space->mesh, macrocell);
 }
 
 /* One thread's means to evaluate a flow. After a formula has failed, its values are zero. */

@@ -119,7 +119,7 @@ static int add_cell(struct assembly *assembly, int index)
     struct sfx_draft_cell cell = {element->tag, group_of(assembly, element)};
     int twin = find_twin(assembly, element, nodes);
     if (twin >= 0) {
-        mesh->cells[twin].region = sfx_lowest_group(mesh->cells[twin].region, cell.region);
+        mesh->stored[twin].region = sfx_lowest_group(mesh->stored[twin].region, cell.region);
         return SFX_OK;
     }
     assembly->sources[mesh->cell_count] = index;

@@ -26,10 +26,9 @@ static int nodes_of(const struct sfx_space *space, int macrocell)
     return space->first_node[macrocell + 1] - space->first_node[macrocell];
 }
 
-static const double *centre_of(const struct bisection *bisection, int macrocell)
+static double centre_of(const struct bisection *bisection, int macrocell, int axis)
 {
-    const struct sfx_macromesh *mesh = &bisection->groups->space->mesh;
-    return sfx_macromesh_points(mesh, macrocell)[sfx_macrocell_point_count(mesh->dimension) / 2];
+    return sfx_macrocell_centre(&bisection->groups->space->mesh, macrocell, axis);
 }
 
 static int by_turn(const void *a, const void *b)
@@ -52,8 +51,9 @@ static int longest_axis(const struct bisection *bisection, const struct item *it
     for (int axis = 0; axis < 3; axis++) {
         double low = INFINITY, high = -INFINITY;
         for (int i = 0; i < count; i++) {
-            low = SFX_MIN(low, centre_of(bisection, items[i].macrocell)[axis]);
-            high = SFX_MAX(high, centre_of(bisection, items[i].macrocell)[axis]);
+            double centre = centre_of(bisection, items[i].macrocell, axis);
+            low = SFX_MIN(low, centre);
+            high = SFX_MAX(high, centre);
         }
         if (high - low > 0.999 * *length) {
             longest = axis;
@@ -69,8 +69,8 @@ static double drift_along(const struct bisection *bisection, const struct item *
     double drift = 0;
     for (int i = 0; i < count; i++)
         FOR_EACH_EDGE (edge, bisection->upwind, items[i].macrocell)
-            drift += edge->weight * (centre_of(bisection, items[i].macrocell)[axis] -
-                                     centre_of(bisection, edge->vertex)[axis]);
+            drift += edge->weight * (centre_of(bisection, items[i].macrocell, axis) -
+                                     centre_of(bisection, edge->vertex, axis));
     return drift;
 }
 
@@ -94,11 +94,11 @@ static void sort_along_axis(struct bisection *bisection, struct item *items, int
     int axis = longest_axis(bisection, items, count, &length);
     double scale =
         copysign(length > 0 ? 1e6 / length : 0, drift_along(bisection, items, count, axis));
-    double origin = centre_of(bisection, items[0].macrocell)[axis];
+    double origin = centre_of(bisection, items[0].macrocell, axis);
     qsort(items, count, sizeof *items, by_turn);
     for (int first = 0, end = 0; first < count; first = end) {
         int bundle = bisection->bundle[items[first].macrocell];
-        double key = rint(scale * (centre_of(bisection, items[first].macrocell)[axis] - origin));
+        double key = rint(scale * (centre_of(bisection, items[first].macrocell, axis) - origin));
         for (; end < count && bisection->bundle[items[end].macrocell] == bundle; end++)
             key = fmax(key, upstream_key(bisection, items[end].macrocell));
         for (int i = first; i < end; i++)
@@ -186,9 +186,9 @@ static void drop_periodic_edges(const struct sfx_macromesh *mesh, const struct s
     sfx_graph_begin(inside, mesh->cell_count);
     for (int cell = 0; cell < mesh->cell_count; cell++) {
         for (int f = 0; upwind && f < 2 * mesh->dimension; f++) {
-            const struct sfx_macroface *face = &mesh->cells[cell].faces[f];
+            struct sfx_macroface face = sfx_macroface_of(mesh, cell, f);
             FOR_EACH_EDGE (edge, upwind, cell)
-                if (edge->vertex == face->neighbour && !face->periodic)
+                if (edge->vertex == face.neighbour && !face.periodic)
                     sfx_graph_add(inside, edge->vertex, edge->weight);
         }
         sfx_graph_next(inside);

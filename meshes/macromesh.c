@@ -24,10 +24,9 @@ static struct basis basis_at(int dimension, const double reference[3])
 }
 
 /* Sums offsets from the first point, so that a small cell far from the origin keeps its digits. */
-static void combine(const struct sfx_macromesh *mesh, int cell, const double *along_x,
+static void combine(const struct sfx_macromesh *mesh, double (*points)[3], const double *along_x,
                     const double *along_y, const double *along_z, double sum[3])
 {
-    double(*points)[3] = sfx_macromesh_points(mesh, cell);
     double x = 0, y = 0, z = 0;
     for (int k = 0, p = 0; k < (mesh->dimension == 2 ? 1 : 3); k++)
         for (int j = 0; j < 3; j++)
@@ -46,20 +45,22 @@ void sfx_macromesh_map(const struct sfx_macromesh *mesh, int cell, const double 
                        double point[3])
 {
     struct basis basis = basis_at(mesh->dimension, reference);
-    combine(mesh, cell, basis.value[0], basis.value[1], basis.value[2], point);
+    double(*points)[3] = sfx_macromesh_points(mesh, cell);
+    combine(mesh, points, basis.value[0], basis.value[1], basis.value[2], point);
     for (int i = 0; i < 3; i++)
-        point[i] += sfx_macromesh_points(mesh, cell)[0][i];
+        point[i] += points[0][i];
 }
 
 double sfx_macromesh_jacobian(const struct sfx_macromesh *mesh, int cell, const double reference[3],
                               double jacobian[3][3])
 {
     struct basis basis = basis_at(mesh->dimension, reference);
+    double(*points)[3] = sfx_macromesh_points(mesh, cell);
     double u[3], v[3], w[3] = {0, 0, 1};
-    combine(mesh, cell, basis.slope[0], basis.value[1], basis.value[2], u);
-    combine(mesh, cell, basis.value[0], basis.slope[1], basis.value[2], v);
+    combine(mesh, points, basis.slope[0], basis.value[1], basis.value[2], u);
+    combine(mesh, points, basis.value[0], basis.slope[1], basis.value[2], v);
     if (mesh->dimension == 3)
-        combine(mesh, cell, basis.value[0], basis.value[1], basis.slope[2], w);
+        combine(mesh, points, basis.value[0], basis.value[1], basis.slope[2], w);
     for (int i = 0; i < 3; i++) {
         jacobian[i][0] = u[i];
         jacobian[i][1] = v[i];
@@ -108,7 +109,9 @@ void sfx_macromesh_release(struct sfx_macromesh *mesh)
 {
     release_groups(mesh->boundaries, mesh->boundary_count);
     release_groups(mesh->regions, mesh->region_count);
-    free(mesh->cells);
+    free(mesh->stored);
     free(mesh->points);
+    for (int axis = 0; axis < 3; axis++)
+        free(mesh->box.ticks[axis]);
     *mesh = (struct sfx_macromesh){0};
 }

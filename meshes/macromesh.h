@@ -40,11 +40,21 @@ struct sfx_mesh_group {
     char *name;
 };
 
+/* A box without a map or regions stores nothing for each macrocell, so that the ranks of a large
+ * run need not all hold a large mesh. Its macrocells are numbered with x running fastest. */
+struct sfx_regular_box {
+    int cells[3];
+    int boundaries[6]; /* by side: the index in the mesh's table, or -1 if it is periodic */
+    double *ticks[3];  /* the coordinates along each axis, by half macrocells */
+};
+
+/* Read its macrocells through the functions below. */
 struct sfx_macromesh {
     int dimension, cell_count, boundary_count, region_count;
     bool from_file;
-    struct sfx_macrocell *cells;
-    double (*points)[3];                         /* see sfx_macromesh_points */
+    struct sfx_macrocell *stored; /* NULL for a regular box */
+    double (*points)[3];          /* likewise */
+    struct sfx_regular_box box;
     struct sfx_mesh_group *boundaries, *regions; /* those in use, by rising number */
 };
 
@@ -73,11 +83,31 @@ static inline int sfx_macrocell_point_count(int dimension)
     return dimension == 2 ? 9 : 27;
 }
 
-/* The images of {0, 1/2, 1}^dimension, the first coordinate running fastest. In 2D, z is 0. */
-static inline double (*sfx_macromesh_points(const struct sfx_macromesh *mesh, int cell))[3]
+static inline long sfx_macrocell_element(const struct sfx_macromesh *mesh, int cell)
 {
-    return mesh->points + (size_t)cell * (size_t)sfx_macrocell_point_count(mesh->dimension);
+    return mesh->stored ? mesh->stored[cell].element : cell + 1;
 }
+
+static inline int sfx_macrocell_region(const struct sfx_macromesh *mesh, int cell)
+{
+    return mesh->stored ? mesh->stored[cell].region : 0;
+}
+
+static inline bool sfx_macrocell_is_affine(const struct sfx_macromesh *mesh, int cell)
+{
+    return !mesh->stored || mesh->stored[cell].affine;
+}
+
+struct sfx_macroface sfx_macroface_of(const struct sfx_macromesh *mesh, int cell, int face);
+
+/* A coordinate of the middle one of its points. */
+double sfx_macrocell_centre(const struct sfx_macromesh *mesh, int cell, int axis);
+
+/* The images of {0, 1/2, 1}^dimension, the first coordinate running fastest. In 2D, z is 0. They
+ * last to the end of the caller's block. */
+#define sfx_macromesh_points(mesh, cell) sfx_macromesh_find_points(mesh, cell, (double[27][3]){0})
+double (*sfx_macromesh_find_points(const struct sfx_macromesh *mesh, int cell,
+                                   double (*room)[3]))[3];
 
 void sfx_macromesh_map(const struct sfx_macromesh *mesh, int cell, const double reference[3],
                        double point[3]);

@@ -7,13 +7,29 @@
 #include "base/memory.h"
 #include "meshes/macromesh_draft.h"
 
+static char *const side_names[6] = {"xmin", "xmax", "ymin", "ymax", "zmin", "zmax"};
+
 static double count_cells(const struct sfx_macrobox *box)
 {
     return (double)box->cells[0] * box->cells[1] * (box->dimension == 3 ? box->cells[2] : 1);
 }
 
+/* Round-off must leave its macrocells affine. */
+static bool is_regular(const struct sfx_macrobox *box)
+{
+    double volume = 1;
+    for (int axis = 0; axis < SFX_MIN(box->dimension, 3); axis++) {
+        double width = box->size[axis] / box->cells[axis];
+        volume *= width > 1e-6 * (fabs(box->origin[axis]) + box->size[axis]) ? width : 0;
+    }
+    return !box->map && !box->region && isnormal(volume);
+}
+
 double sfx_macrobox_bytes(const struct sfx_macrobox *box)
 {
+    const double cutting_bytes = 150; /* of a cell, while the groups are made */
+    if (is_regular(box))
+        return count_cells(box) * cutting_bytes;
     const double draft_bytes = 350; /* of a cell's corners, and its faces in the tables */
     double point_bytes = sfx_macrocell_point_count(box->dimension) * (double)sizeof(double[3]);
     return count_cells(box) * (sizeof(struct sfx_macrocell) + point_bytes + draft_bytes);
@@ -42,12 +58,17 @@ static int vertex_stride(const struct sfx_macrobox *box, int axis)
     return stride;
 }
 
+static double tick(const struct sfx_macrobox *box, int axis, int halves)
+{
+    return box->origin[axis] + 0.5 * halves / box->cells[axis] * box->size[axis];
+}
+
 /* A point before the map, from its place in half cells. */
 static void locate(const struct sfx_macrobox *box, const int halves[3], double point[3])
 {
     point[2] = 0;
     for (int axis = 0; axis < SFX_MIN(box->dimension, 3); axis++)
-        point[axis] = box->origin[axis] + 0.5 * halves[axis] / box->cells[axis] * box->size[axis];
+        point[axis] = tick(box, axis, halves[axis]);
 }
 
 static void locate_mapped(const struct sfx_macrobox *box, const int halves[3], double point[3])
@@ -150,7 +171,7 @@ static void tag_sides(struct sfx_mesh_draft *draft, const struct sfx_macrobox *b
 {
     for (int c = 0; c < draft->mesh->cell_count; c++)
         for (int f = 0; f < 2 * box->dimension; f++) {
-            struct sfx_macroface *face = &draft->mesh->cells[c].faces[f];
+            struct sfx_macroface *face = &draft->mesh->stored[c].faces[f];
             int axis = f / 2, vertex = draft->corners[c][f % 2 << axis];
             if (face->neighbour < 0)
                 face->boundary = 1 + 2 * axis + (vertex_place(box, vertex, axis) > 0);
@@ -166,11 +187,32 @@ static int build(struct sfx_mesh_draft *draft, const struct sfx_macrobox *box, i
         if (box->periodic[axis])
             SFX_TRY(join_sides(draft, box, axis));
     tag_sides(draft, box);
-    int side = box->dimension - 1;
-    struct sfx_group_name names[] = {{side, 1, "xmin"}, {side, 2, "xmax"}, {side, 3, "ymin"},
-                                     {side, 4, "ymax"}, {side, 5, "zmin"}, {side, 6, "zmax"}};
+    struct sfx_group_name names[6];
+    for (int side = 0; side < 6; side++)
+        names[side] = (struct sfx_group_name){box->dimension - 1, side + 1, side_names[side]};
     sfx_mesh_draft_name(draft, names, SFX_COUNT(names));
     return SFX_OK;
+}
+
+static void build_regular(struct sfx_macromesh *mesh, const struct sfx_macrobox *box,
+                          int cell_count)
+{
+    *mesh = (struct sfx_macromesh){box->dimension, cell_count, .region_count = 1};
+    mesh->regions = sfx_alloc(1, sizeof *mesh->regions);
+    mesh->regions->name = sfx_format(SFX_UNTAGGED);
+    mesh->boundaries = sfx_alloc(6, sizeof *mesh->boundaries);
+    for (int axis = 0; axis < 3; axis++) {
+        int count = mesh->box.cells[axis] = axis < box->dimension ? box->cells[axis] : 1;
+        mesh->box.ticks[axis] = sfx_alloc(2 * count + 1, sizeof(double));
+        for (int halves = 0; axis < box->dimension && halves <= 2 * count; halves++)
+            mesh->box.ticks[axis][halves] = tick(box, axis, halves);
+    }
+    for (int side = 0; side < 2 * SFX_MIN(box->dimension, 3); side++) {
+        mesh->box.boundaries[side] = box->periodic[side / 2] ? -1 : mesh->boundary_count;
+        if (!box->periodic[side / 2])
+            mesh->boundaries[mesh->boundary_count++] =
+                (struct sfx_mesh_group){side + 1, sfx_format("%s", side_names[side])};
+    }
 }
 
 int sfx_macromesh_box(struct sfx_macromesh *mesh, const struct sfx_macrobox *box)
@@ -178,6 +220,10 @@ int sfx_macromesh_box(struct sfx_macromesh *mesh, const struct sfx_macrobox *box
     *mesh = (struct sfx_macromesh){0};
     SFX_TRY(check_box(box));
     int cell_count = (int)count_cells(box);
+    if (is_regular(box)) {
+        build_regular(mesh, box, cell_count);
+        return SFX_OK;
+    }
     struct sfx_mesh_draft draft;
     sfx_mesh_draft_begin(&draft, mesh, box->dimension, cell_count,
                          vertex_stride(box, box->dimension));

@@ -11,7 +11,7 @@ void sfx_mesh_draft_begin(struct sfx_mesh_draft *draft, struct sfx_macromesh *me
 {
     size_t points = (size_t)most_cells * (size_t)sfx_macrocell_point_count(dimension);
     *mesh = (struct sfx_macromesh){.dimension = dimension};
-    mesh->cells = sfx_alloc(most_cells, sizeof *mesh->cells);
+    mesh->stored = sfx_alloc(most_cells, sizeof *mesh->stored);
     mesh->points = sfx_alloc(points, sizeof *mesh->points);
     *draft = (struct sfx_mesh_draft){.mesh = mesh, .vertex_count = vertex_count};
     draft->corners = sfx_alloc(most_cells, sizeof *draft->corners);
@@ -70,7 +70,7 @@ static void name_groups(struct sfx_mesh_group *groups, int count, int dimension,
     for (int g = 0; g < count; g++) {
         int number = groups[g].number;
         if (!groups[g].name)
-            groups[g].name = number ? sfx_format("%d", number) : sfx_format("untagged");
+            groups[g].name = number ? sfx_format("%d", number) : sfx_format(SFX_UNTAGGED);
     }
 }
 
@@ -80,15 +80,15 @@ void sfx_mesh_draft_name(struct sfx_mesh_draft *draft, const struct sfx_group_na
     struct sfx_macromesh *mesh = draft->mesh;
     int **uses = sfx_alloc(mesh->cell_count, 6 * sizeof(int *));
     for (int c = 0; c < mesh->cell_count; c++)
-        uses[c] = &mesh->cells[c].region;
+        uses[c] = &mesh->stored[c].region;
     mesh->regions = tabulate(uses, mesh->cell_count, &mesh->region_count);
     name_groups(mesh->regions, mesh->region_count, mesh->dimension, names, name_count);
 
     int count = 0;
     for (int c = 0; c < mesh->cell_count; c++)
         for (int f = 0; f < 2 * mesh->dimension; f++)
-            if (mesh->cells[c].faces[f].neighbour < 0)
-                uses[count++] = &mesh->cells[c].faces[f].boundary;
+            if (mesh->stored[c].faces[f].neighbour < 0)
+                uses[count++] = &mesh->stored[c].faces[f].boundary;
     mesh->boundaries = tabulate(uses, count, &mesh->boundary_count);
     name_groups(mesh->boundaries, mesh->boundary_count, mesh->dimension - 1, names, name_count);
     free(uses);

@@ -6,6 +6,8 @@
 #include "meshes/macromesh.h"
 #include "meshes/tuple_table.h"
 
+#define SFX_UNTAGGED "untagged" /* the name of group 0 */
+
 /* Until the groups are named, a cell's region and a face's boundary are numbers, not indices.
  * Face f of cell c has the id 6 c + f. */
 struct sfx_mesh_draft {

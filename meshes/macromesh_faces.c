@@ -12,12 +12,12 @@ static int corners_per_face(const struct sfx_mesh_draft *draft)
 
 static struct sfx_macroface *face_at(const struct sfx_mesh_draft *draft, int id)
 {
-    return &draft->mesh->cells[id / 6].faces[id % 6];
+    return &draft->mesh->stored[id / 6].faces[id % 6];
 }
 
 static long element_at(const struct sfx_mesh_draft *draft, int id)
 {
-    return draft->mesh->cells[id / 6].element;
+    return draft->mesh->stored[id / 6].element;
 }
 
 /* In lexicographic order of the face's coordinates. */
@@ -84,7 +84,7 @@ static int link_faces(struct sfx_mesh_draft *draft, int id, struct sfx_tuple her
     long first = element_at(draft, other), second = element_at(draft, id);
     if (face_at(draft, other)->neighbour >= 0)
         return sfx_fail(SFX_BAD_INPUT, "elements %ld, %ld and %ld share one face", first,
-                        draft->mesh->cells[face_at(draft, other)->neighbour].element, second);
+                        draft->mesh->stored[face_at(draft, other)->neighbour].element, second);
     if (forth < 0)
         return sfx_fail(SFX_BAD_INPUT,
                         "elements %ld and %ld share the corners of a face, but not its edges",

@@ -182,8 +182,8 @@ int sfx_mesh_draft_add(struct sfx_mesh_draft *draft, struct sfx_draft_cell *cell
                         "element %ld is inverted: its Jacobian changes sign; refine or smooth the "
                         "mesh near (%g, %g, %g)",
                         cell->element, cell->points[0][0], cell->points[0][1], cell->points[0][2]);
-    mesh->cells[index] = (struct sfx_macrocell){cell->element, cell->region, bound < tolerance};
+    mesh->stored[index] = (struct sfx_macrocell){cell->element, cell->region, bound < tolerance};
     for (int f = 0; f < 6; f++)
-        mesh->cells[index].faces[f].neighbour = -1;
+        mesh->stored[index].faces[f].neighbour = -1;
     return SFX_OK;
 }

@@ -72,11 +72,11 @@ static double find_frame(struct side side, double sign, double frame[3][3])
 /* Is true once for each pair, at its first face. Face f of cell c has the id 6 c + f. */
 static bool find_pair(const struct sfx_macromesh *mesh, int id, struct pair *pair)
 {
-    const struct sfx_macroface *link = &mesh->cells[id / 6].faces[id % 6];
-    if (!link->periodic || 6 * link->neighbour + link->neighbour_face < id)
+    struct sfx_macroface link = sfx_macroface_of(mesh, id / 6, id % 6);
+    if (!link.periodic || 6 * link.neighbour + link.neighbour_face < id)
         return false;
     *pair = (struct pair){{mesh, id / 6, id % 6},
-                          {mesh, link->neighbour, link->neighbour_face, link->orientation}};
+                          {mesh, link.neighbour, link.neighbour_face, link.orientation}};
     double here[3][3], there[3][3];
     double scale = find_frame(pair->there, -1, there) / find_frame(pair->here, 1, here);
     for (int i = 0; i < 3; i++)
@@ -103,8 +103,8 @@ int sfx_periodic_check_translates(const struct sfx_macromesh *mesh)
             return sfx_fail(SFX_BAD_INPUT,
                             "the periodic faces of elements %ld and %ld are not translates of each "
                             "other",
-                            mesh->cells[pair.here.cell].element,
-                            mesh->cells[pair.there.cell].element);
+                            sfx_macrocell_element(mesh, pair.here.cell),
+                            sfx_macrocell_element(mesh, pair.there.cell));
     return SFX_OK;
 }
 

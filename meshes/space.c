@@ -12,14 +12,16 @@ static const double most_nodes = 2e9;
 static void find_bounds(struct sfx_space *space)
 {
     const struct sfx_macromesh *mesh = &space->mesh;
-    size_t count = (size_t)mesh->cell_count * sfx_macrocell_point_count(mesh->dimension);
     for (int axis = 0; axis < 3; axis++)
-        space->low[axis] = space->high[axis] = mesh->points[0][axis];
-    for (size_t p = 1; p < count; p++)
-        for (int axis = 0; axis < 3; axis++) {
-            space->low[axis] = SFX_MIN(space->low[axis], mesh->points[p][axis]);
-            space->high[axis] = SFX_MAX(space->high[axis], mesh->points[p][axis]);
-        }
+        space->low[axis] = space->high[axis] = sfx_macrocell_centre(mesh, 0, axis);
+    for (int cell = 0; cell < mesh->cell_count; cell++) {
+        double(*points)[3] = sfx_macromesh_points(mesh, cell);
+        for (int p = 0; p < sfx_macrocell_point_count(mesh->dimension); p++)
+            for (int axis = 0; axis < 3; axis++) {
+                space->low[axis] = SFX_MIN(space->low[axis], points[p][axis]);
+                space->high[axis] = SFX_MAX(space->high[axis], points[p][axis]);
+            }
+    }
 }
 
 int sfx_space_number(struct sfx_space *space)

@@ -41,7 +41,7 @@ static inline int sfx_space_nodes(const struct sfx_space *space)
 static inline const struct sfx_resolution *sfx_resolution_of(const struct sfx_space *space,
                                                              int macrocell)
 {
-    return &space->resolutions[space->mesh.cells[macrocell].region];
+    return &space->resolutions[sfx_macrocell_region(&space->mesh, macrocell)];
 }
 
 static inline int sfx_subcell_count(const struct sfx_resolution *resolution)

@@ -16,6 +16,7 @@ struct frame {
     const struct sfx_resolution *resolution;
     const struct sfx_lobatto *rules[3];
     int dimension, nodes, place[3];
+    double first[3];
     double offsets[3][3][3][3]; /* of the macrocell's points from its first */
 };
 
@@ -32,6 +33,7 @@ static void open_frame(const struct sfx_space *space, struct sfx_subcell subcell
     }
     double(*offsets)[3] = (double(*)[3])frame->offsets;
     const double first[3] = {points[0][0], points[0][1], points[0][2]};
+    memcpy(frame->first, first, sizeof first);
     int count = frame->dimension == 3 ? 27 : 9;
     for (int p = 0; p < count; p++)
         for (int i = 0; i < 3; i++)
@@ -88,10 +90,9 @@ void sfx_subcell_points(const struct sfx_space *space, struct sfx_subcell subcel
     struct frame frame;
     open_frame(space, subcell, &frame);
     evaluate(&frame, VALUE, points);
-    const double *first = sfx_macromesh_points(&space->mesh, subcell.macrocell)[0];
     for (int node = 0; node < frame.nodes; node++)
         for (int i = 0; i < 3; i++)
-            points[node][i] += first[i];
+            points[node][i] += frame.first[i];
 }
 
 void sfx_subcell_weights(const struct sfx_space *space, struct sfx_subcell subcell, double *weights)

@@ -26,7 +26,7 @@ static bool has_periodic_faces(const struct sfx_macromesh *mesh)
 {
     for (int cell = 0; cell < mesh->cell_count; cell++)
         for (int face = 0; face < 2 * mesh->dimension; face++)
-            if (mesh->cells[cell].faces[face].periodic)
+            if (sfx_macroface_of(mesh, cell, face).periodic)
                 return true;
     return false;
 }
@@ -155,12 +155,11 @@ static uint64_t hash_cell(uint64_t hash, const struct sfx_macromesh *mesh, int c
     size_t bytes = sfx_macrocell_point_count(mesh->dimension) * sizeof *mesh->points;
     hash = sfx_hash_words(hash, 0, sfx_macromesh_points(mesh, cell), bytes / sizeof(uint32_t));
     for (int f = 0; f < 2 * mesh->dimension; f++) {
-        const struct sfx_macroface *face = &mesh->cells[cell].faces[f];
-        int32_t words[] = {face->neighbour, face->boundary, face->neighbour_face,
-                           face->orientation};
+        struct sfx_macroface face = sfx_macroface_of(mesh, cell, f);
+        int32_t words[] = {face.neighbour, face.boundary, face.neighbour_face, face.orientation};
         hash = sfx_hash_words(hash, 0, words, SFX_COUNT(words));
     }
-    return sfx_key(hash, mesh->cells[cell].region);
+    return sfx_key(hash, sfx_macrocell_region(mesh, cell));
 }
 
 uint64_t sfx_dg_mesh_hash(const struct sfx_space *space)

@@ -22,7 +22,7 @@ static void survey_face(const struct sfx_domain *domain, struct sfx_border_face 
             sfx_subcell_points(space, (struct sfx_subcell){place.macrocell, site.subcell}, points);
         located = site.subcell;
         nodes[number] = (struct sfx_rim_node){
-            .boundary = space->mesh.cells[place.macrocell].faces[place.index].boundary,
+            .boundary = sfx_macroface_of(&space->mesh, place.macrocell, place.index).boundary,
             .node = domain->groups.offset[place.macrocell] + node,
             .global = space->first_node[place.macrocell] + node};
         memcpy(nodes[number].position, points[site.node], sizeof *points);

@@ -113,7 +113,7 @@ static int fill_block(void *context, struct sfx_local_subcell place)
         return assembly->meter.status;
     return sfx_fail(SFX_BAD_INPUT,
                     "the equations of element %ld are singular; take a shorter time step",
-                    assembly->domain->space.mesh.cells[place.subcell.macrocell].element);
+                    sfx_macrocell_element(&assembly->domain->space.mesh, place.subcell.macrocell));
 }
 
 static int fill_blocks(void *context, int part, int parts)

@@ -30,19 +30,19 @@ static const struct outside *open_face(struct linker *linker, int index)
     if (face->open)
         return face;
     const struct sfx_borders *borders = linker->system->borders;
-    const struct sfx_macroface *link = &linker->space->mesh.cells[linker->macrocell].faces[index];
+    struct sfx_macroface link = sfx_macroface_of(&linker->space->mesh, linker->macrocell, index);
     *face = (struct outside){true, .place = -1};
-    if (link->neighbour < 0) {
+    if (link.neighbour < 0) {
         face->mortar.here = sfx_face_of(linker->space, linker->macrocell, index);
         face->place = sfx_border_place(&borders->items[0].other, linker->macrocell, index);
         return face;
     }
     sfx_mortar_open(&face->mortar, linker->space, linker->macrocell, index);
     sfx_balance_find(&face->balance, &face->mortar, linker->meter);
-    int group = linker->system->domain->groups.group_of[link->neighbour];
+    int group = linker->system->domain->groups.group_of[link.neighbour];
     if (group != linker->system->group)
         face->place = sfx_border_place(&borders->items[sfx_border_with(borders, group)].other,
-                                       link->neighbour, link->neighbour_face);
+                                       link.neighbour, link.neighbour_face);
     return face;
 }
 
@@ -108,12 +108,12 @@ static int aligned_neighbour(const struct linker *linker, int subcell, int face)
         return linker->first_cell + subcell + step * sfx_subcell_stride(own, axis);
 
     const struct sfx_groups *groups = &linker->system->domain->groups;
-    const struct sfx_macroface *link = &linker->space->mesh.cells[linker->macrocell].faces[face];
-    if (link->neighbour < 0 || groups->group_of[link->neighbour] != linker->system->group ||
-        link->neighbour_face != (face ^ 1) || link->orientation != 0)
+    struct sfx_macroface link = sfx_macroface_of(&linker->space->mesh, linker->macrocell, face);
+    if (link.neighbour < 0 || groups->group_of[link.neighbour] != linker->system->group ||
+        link.neighbour_face != (face ^ 1) || link.orientation != 0)
         return -1;
-    const struct sfx_resolution *other = sfx_resolution_of(linker->space, link->neighbour);
-    int cell = linker->system->first_cell[groups->member[link->neighbour]];
+    const struct sfx_resolution *other = sfx_resolution_of(linker->space, link.neighbour);
+    int cell = linker->system->first_cell[groups->member[link.neighbour]];
     for (int a = 0; a < 3; a++) {
         if (other->degree[a] != own->degree[a] ||
             (a != axis && other->subcells[a] != own->subcells[a]))

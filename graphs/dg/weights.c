@@ -22,7 +22,7 @@ static int list_runs(const struct sfx_domain *domain, int tile, struct sfx_weigh
     int weights = *run_count = 0;
     FOR_EACH_MACROCELL (cell, groups, sfx_domain_group(domain, tile)) {
         const struct sfx_resolution *resolution = sfx_resolution_of(&domain->space, cell);
-        bool shared = domain->space.mesh.cells[cell].affine;
+        bool shared = sfx_macrocell_is_affine(&domain->space.mesh, cell);
         int nodes = sfx_subcell_nodes(resolution), total = nodes * sfx_subcell_count(resolution);
         int longest = SFX_LONGEST_RUN / nodes * nodes;
         for (int done = 0; done < total; done += longest, ++*run_count) {
@@ -83,7 +83,7 @@ static int fill_subcell(void *context, struct sfx_local_subcell place)
     const struct table *table = &filling->tables[place.tile];
     int cell = place.subcell.macrocell;
     int first = table->first[domain->groups.member[cell]] + place.subcell.index * place.nodes;
-    if (place.subcell.index > 0 && domain->space.mesh.cells[cell].affine)
+    if (place.subcell.index > 0 && sfx_macrocell_is_affine(&domain->space.mesh, cell))
         return SFX_OK;
     size_t dimension = domain->space.mesh.dimension;
     sfx_subcell_weights(&domain->space, place.subcell, table->weights + first);

@@ -58,7 +58,7 @@ static double crossing_rate(const struct sfx_space *space, int macrocell)
     const struct sfx_resolution *resolution = sfx_resolution_of(space, macrocell);
     int dimension = SFX_MIN(space->mesh.dimension, 3);
     const int samples = 7;
-    int points = space->mesh.cells[macrocell].affine
+    int points = sfx_macrocell_is_affine(&space->mesh, macrocell)
                      ? 1
                      : samples * samples * (dimension == 3 ? samples : 1);
     double largest = 0;
@@ -91,14 +91,14 @@ static int choose_step(struct sfx_maxwell *maxwell, struct sfx_clock end)
     double largest = 0;
     for (int cell = 0; cell < space->mesh.cell_count; cell++) {
         const struct sfx_maxwell_material *material =
-            &maxwell->materials[space->mesh.cells[cell].region];
+            &maxwell->materials[sfx_macrocell_region(&space->mesh, cell)];
         double decay =
             material->conductivity / material->permittivity + sfx_maxwell_damping(maxwell, cell);
         double rate = sfx_light_speed(material) * crossing_rate(space, cell) + decay / decay_reach;
         if (!isfinite(rate))
             return sfx_refuse(maxwell->settings, "mesh",
                               "element %ld has a flat corner, where no explicit step is stable",
-                              space->mesh.cells[cell].element);
+                              sfx_macrocell_element(&space->mesh, cell));
         largest = fmax(largest, rate);
     }
     maxwell->stable_step = 1 / largest;
@@ -171,7 +171,7 @@ void sfx_maxwell_decompose(struct sfx_solver *solver, const struct sfx_layout *l
     FOR_EACH_TILE (tile, &solver->tiling)
         FOR_EACH_MACROCELL (cell, &domain->groups, sfx_domain_group(domain, tile)) {
             const struct sfx_resolution *resolution = sfx_resolution_of(&domain->space, cell);
-            int planes = !domain->space.mesh.cells[cell].affine * SFX_GEOMETRY_VALUES +
+            int planes = !sfx_macrocell_is_affine(&domain->space.mesh, cell) * SFX_GEOMETRY_VALUES +
                          sfx_maxwell_in_layer(maxwell, cell) * planes_in_layer;
             solver->bytes += (double)sfx_subcell_count(resolution) *
                              (double)(sizeof(struct sfx_maxwell_cell) +

@@ -25,12 +25,9 @@ static double depth_in(const struct sfx_maxwell_layers *layers, int side, double
 /* The side whose layer holds a macrocell along an axis, or -1. */
 static int side_along(const struct sfx_maxwell *maxwell, int macrocell, int axis)
 {
-    const struct sfx_macromesh *mesh = &maxwell->domain.space.mesh;
-    const double *centre =
-        sfx_macromesh_points(mesh, macrocell)[sfx_macrocell_point_count(mesh->dimension) / 2];
+    double centre = sfx_macrocell_centre(&maxwell->domain.space.mesh, macrocell, axis);
     for (int side = 2 * axis; side < 2 * axis + 2; side++)
-        if (maxwell->layers.thickness[side] > 0 &&
-            depth_in(&maxwell->layers, side, centre[axis]) > 0)
+        if (maxwell->layers.thickness[side] > 0 && depth_in(&maxwell->layers, side, centre) > 0)
             return side;
     return -1;
 }
@@ -85,7 +82,7 @@ static int read_face(struct sfx_maxwell *maxwell, int macrocell, int face, struc
 {
     const struct sfx_space *space = &maxwell->domain.space;
     const struct sfx_settings *settings = maxwell->settings;
-    int boundary = space->mesh.cells[macrocell].faces[face].boundary,
+    int boundary = sfx_macroface_of(&space->mesh, macrocell, face).boundary,
         side = side_of_face(space, macrocell, face);
     struct sfx_path type = sfx_dg_boundary_path(settings, space, boundary, "type");
     struct sfx_path given = sfx_dg_boundary_path(settings, space, boundary, "thickness");
@@ -94,7 +91,7 @@ static int read_face(struct sfx_maxwell *maxwell, int macrocell, int face, struc
                           "the layer is not aligned with its box: element %ld has a face of %s "
                           "that does not lie on a side "
                           "of the box around the mesh",
-                          space->mesh.cells[macrocell].element,
+                          sfx_macrocell_element(&space->mesh, macrocell),
                           space->mesh.boundaries[boundary].name);
     double(*points)[3] = sfx_macromesh_points(&space->mesh, macrocell);
     double across = fabs(points[(ptrdiff_t)2 * strides[face / 2]][side / 2] - points[0][side / 2]);
@@ -123,7 +120,7 @@ static int check_macrocell(const struct sfx_maxwell *maxwell, int macrocell, int
                       "the layer is not aligned with its box: element %ld must lie on one side of "
                       "%c = %g and, within the "
                       "layer, be extruded straight along %c",
-                      space->mesh.cells[macrocell].element, "xyz"[axis],
+                      sfx_macrocell_element(&space->mesh, macrocell), "xyz"[axis],
                       (side % 2 ? maxwell->layers.high : maxwell->layers.low)[axis], "xyz"[axis]);
 }
 
@@ -163,8 +160,8 @@ int sfx_maxwell_read_layers(struct sfx_maxwell *maxwell)
     }
     for (int cell = 0; cell < space->mesh.cell_count; cell++)
         for (int face = 0; face < 2 * space->mesh.dimension; face++) {
-            const struct sfx_macroface *link = &space->mesh.cells[cell].faces[face];
-            if (link->neighbour < 0 && maxwell->boundaries[link->boundary] == SFX_MAXWELL_LAYER)
+            struct sfx_macroface link = sfx_macroface_of(&space->mesh, cell, face);
+            if (link.neighbour < 0 && maxwell->boundaries[link.boundary] == SFX_MAXWELL_LAYER)
                 SFX_TRY(read_face(maxwell, cell, face, paths));
         }
     return check_layers(maxwell, paths);

@@ -103,7 +103,7 @@ struct outside {
 static const struct sfx_maxwell_material *material_of(const struct sfx_maxwell *maxwell,
                                                       int macrocell)
 {
-    return &maxwell->materials[maxwell->domain.space.mesh.cells[macrocell].region];
+    return &maxwell->materials[sfx_macrocell_region(&maxwell->domain.space.mesh, macrocell)];
 }
 
 /* The incident wave joins where a layer begins, and through an open boundary outside the layers. */
@@ -114,11 +114,11 @@ static struct outside open_face(struct sfx_maxwell_links *links, int macrocell, 
                                        [SFX_MAXWELL_LAYER] = 0.5};
     const struct sfx_maxwell *maxwell = links->maxwell;
     const struct sfx_domain *domain = &maxwell->domain;
-    const struct sfx_macroface *link = &domain->space.mesh.cells[macrocell].faces[index];
+    struct sfx_macroface link = sfx_macroface_of(&domain->space.mesh, macrocell, index);
     struct outside face = {links, {sfx_face_of(&domain->space, macrocell, index)}};
     bool has_wave = maxwell->wave.pulse, in_layer = sfx_maxwell_in_layer(maxwell, macrocell);
-    if (link->neighbour < 0) {
-        enum sfx_maxwell_boundary type = maxwell->boundaries[link->boundary];
+    if (link.neighbour < 0) {
+        enum sfx_maxwell_boundary type = maxwell->boundaries[link.boundary];
         bool is_open = type >= SFX_MAXWELL_SILVER_MULLER;
         face.contrast = contrasts[type];
         face.incident = has_wave * (is_open - in_layer);
@@ -129,14 +129,14 @@ static struct outside open_face(struct sfx_maxwell_links *links, int macrocell, 
         face.here = find_surfaces(&domain->space, &face.mortar.here, 1);
         face.there = find_surfaces(&domain->space, &face.mortar.there, -1);
     }
-    double beyond = material_of(maxwell, link->neighbour)->impedance;
+    double beyond = material_of(maxwell, link.neighbour)->impedance;
     face.contrast = beyond / (beyond + material_of(maxwell, macrocell)->impedance);
-    face.incident = has_wave * (sfx_maxwell_in_layer(maxwell, link->neighbour) - in_layer);
-    int group = domain->groups.group_of[link->neighbour];
+    face.incident = has_wave * (sfx_maxwell_in_layer(maxwell, link.neighbour) - in_layer);
+    int group = domain->groups.group_of[link.neighbour];
     if (group != sfx_domain_group(domain, links->tile)) {
         face.border = sfx_border_with(&domain->borders[links->tile], group);
         const struct sfx_border_side *side = &domain->borders[links->tile].items[face.border].other;
-        face.place = sfx_border_place(side, link->neighbour, link->neighbour_face) - side->first;
+        face.place = sfx_border_place(side, link.neighbour, link.neighbour_face) - side->first;
     }
     return face;
 }

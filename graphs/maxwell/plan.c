@@ -49,27 +49,28 @@ static int kind_of(struct draft *draft, const struct sfx_resolution *resolution,
 
 static int add_macrocell(const struct sfx_maxwell *maxwell, struct draft *draft, int macrocell)
 {
-    const struct sfx_macrocell *shape = &maxwell->domain.space.mesh.cells[macrocell];
+    bool is_affine = sfx_macrocell_is_affine(&maxwell->domain.space.mesh, macrocell);
     const struct sfx_resolution *resolution = sfx_resolution_of(&maxwell->domain.space, macrocell);
     int nodes = sfx_subcell_nodes(resolution), count = sfx_subcell_count(resolution);
-    int kind = kind_of(draft, resolution, !shape->affine), first = draft->cell_count;
+    int kind = kind_of(draft, resolution, !is_affine), first = draft->cell_count;
     if (kind < 0)
         return sfx_refuse(maxwell->settings, "mesh.regions",
                           "there are more than %d different degrees", SFX_MOST_BATCHES / 2);
     bool in_layer = sfx_maxwell_in_layer(maxwell, macrocell);
-    size_t values = shape->affine ? 0 : (size_t)SFX_GEOMETRY_VALUES * nodes;
+    size_t values = is_affine ? 0 : (size_t)SFX_GEOMETRY_VALUES * nodes;
     for (int index = 0; index < count; index++) {
         struct sfx_maxwell_cell *cell = &draft->cells[first + index];
         *cell = (struct sfx_maxwell_cell){
             draft->number_count + index * values,
-            maxwell->domain.groups.offset[macrocell] + index * nodes, shape->region,
+            maxwell->domain.groups.offset[macrocell] + index * nodes,
+            sfx_macrocell_region(&maxwell->domain.space.mesh, macrocell),
             .layer = in_layer ? maxwell->layers.subset.groups.offset[macrocell] + index * nodes
                               : SFX_NO_LAYER};
         if (in_layer)
             sfx_maxwell_depths(maxwell, (struct sfx_subcell){macrocell, index}, cell->depths);
         draft->kinds[first + index] = kind;
     }
-    draft->number_count += SFX_ROUND_UP(shape->affine ? SFX_GEOMETRY_VALUES : count * values, 8);
+    draft->number_count += SFX_ROUND_UP(is_affine ? SFX_GEOMETRY_VALUES : count * values, 8);
     draft->cell_count += count;
     sfx_maxwell_link(&draft->links, macrocell, draft->cells + first, draft->outer + first);
     return SFX_OK;

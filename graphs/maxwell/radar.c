@@ -19,11 +19,11 @@ enum {
 /* Both sides of a face count. */
 static bool is_on_surface(const struct sfx_maxwell *maxwell, int macrocell, int index)
 {
-    const struct sfx_macroface *link = &maxwell->domain.space.mesh.cells[macrocell].faces[index];
+    struct sfx_macroface link = sfx_macroface_of(&maxwell->domain.space.mesh, macrocell, index);
     bool in_layer = sfx_maxwell_in_layer(maxwell, macrocell);
-    return link->neighbour >= 0
-               ? sfx_maxwell_in_layer(maxwell, link->neighbour) != in_layer
-               : !in_layer && maxwell->boundaries[link->boundary] == SFX_MAXWELL_SILVER_MULLER;
+    return link.neighbour >= 0
+               ? sfx_maxwell_in_layer(maxwell, link.neighbour) != in_layer
+               : !in_layer && maxwell->boundaries[link.boundary] == SFX_MAXWELL_SILVER_MULLER;
 }
 
 struct element {
@@ -98,7 +98,7 @@ static int check_surface(const struct sfx_maxwell *maxwell)
             return sfx_refuse(
                 maxwell->settings, key,
                 "the open boundary must lie in a vacuum, and the region %s reaches it",
-                mesh->regions[mesh->cells[cell].region].name);
+                mesh->regions[sfx_macrocell_region(mesh, cell)].name);
     }
     for (int i = 0; i < 3 && i < mesh->dimension; i++)
         if (fabs(closure.normal[i]) > 1e-6 * closure.area ||

@@ -49,7 +49,7 @@ double sfx_maxwell_delay(const struct sfx_maxwell *maxwell, const double positio
 bool sfx_maxwell_is_vacuum(const struct sfx_maxwell *maxwell, int macrocell)
 {
     const struct sfx_maxwell_material *material =
-        &maxwell->materials[maxwell->domain.space.mesh.cells[macrocell].region];
+        &maxwell->materials[sfx_macrocell_region(&maxwell->domain.space.mesh, macrocell)];
     return material->permittivity == maxwell->vacuum.permittivity &&
            material->permeability == maxwell->vacuum.permeability && material->conductivity == 0;
 }
@@ -58,8 +58,8 @@ static bool has_open_face(const struct sfx_maxwell *maxwell, int macrocell)
 {
     const struct sfx_macromesh *mesh = &maxwell->domain.space.mesh;
     for (int face = 0; face < 2 * mesh->dimension; face++) {
-        const struct sfx_macroface *link = &mesh->cells[macrocell].faces[face];
-        if (link->neighbour < 0 && maxwell->boundaries[link->boundary] >= SFX_MAXWELL_SILVER_MULLER)
+        struct sfx_macroface link = sfx_macroface_of(mesh, macrocell, face);
+        if (link.neighbour < 0 && maxwell->boundaries[link.boundary] >= SFX_MAXWELL_SILVER_MULLER)
             return true;
     }
     return false;
@@ -81,10 +81,10 @@ static bool crosses_period(const struct sfx_maxwell *maxwell, int macrocell)
     const struct sfx_macromesh *mesh = &maxwell->domain.space.mesh;
     double tolerance = 1e-7 * (maxwell->wave.most_delay - maxwell->wave.least_delay);
     for (int face = 0; face < 2 * mesh->dimension; face++) {
-        const struct sfx_macroface *link = &mesh->cells[macrocell].faces[face];
-        if (link->periodic &&
+        struct sfx_macroface link = sfx_macroface_of(mesh, macrocell, face);
+        if (link.periodic &&
             fabs(face_delay(maxwell, macrocell, face) -
-                 face_delay(maxwell, link->neighbour, link->neighbour_face)) > tolerance)
+                 face_delay(maxwell, link.neighbour, link.neighbour_face)) > tolerance)
             return true;
     }
     return false;
@@ -100,7 +100,7 @@ static int check_entry(const struct sfx_maxwell *maxwell)
             return sfx_refuse(maxwell->settings, "physics.incident",
                               "the wave needs a vacuum in the layers and at open boundaries, and "
                               "the region %s reaches them",
-                              mesh->regions[mesh->cells[cell].region].name);
+                              mesh->regions[sfx_macrocell_region(mesh, cell)].name);
         if (crosses_period(maxwell, cell))
             return sfx_refuse(maxwell->settings, "physics.incident.direction",
                               "the wave must travel at right angles to a periodic axis");

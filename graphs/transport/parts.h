@@ -31,7 +31,7 @@ struct sfx_transport {
     uint64_t seed;
     struct sfx_domain domain;
     struct sfx_flow flow;
-    struct sfx_graph upwind;
+    struct sfx_graph upwind; /* until the groups are final */
     const struct sfx_transport_scheme *scheme;
     struct sfx_stepper stepper;
     bool direct;

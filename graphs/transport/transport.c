@@ -48,11 +48,13 @@ static int prepare_method(struct sfx_transport *transport, struct sfx_transport_
     if (method->problem.tau == tau)
         return SFX_OK;
     release_method(method);
+    struct sfx_graph upwind; /* made anew, since it spans the whole mesh */
+    sfx_flow_graph(&transport->flow, &upwind, &(double){0});
     method->problem = (struct sfx_implicit){
-        &transport->domain,           &transport->flow, &transport->upwind, tau, 1,
-        transport->domain.workers > 1};
+        &transport->domain, &transport->flow, &upwind, tau, 1, transport->domain.workers > 1};
     int status = transport->direct ? sfx_direct_create(&method->problem, &method->factors)
                                    : sfx_sweep_create(&method->problem, &method->sweep);
+    sfx_graph_release(&upwind);
     return status == SFX_OK ? SFX_OK : refuse_method(transport);
 }
 
@@ -143,6 +145,7 @@ static int submit_steps(struct sfx_solver *solver, struct sfx_clock *now, struct
 static int allocate(struct sfx_solver *solver)
 {
     struct sfx_transport *transport = (struct sfx_transport *)solver;
+    sfx_graph_release(&transport->upwind);
     SFX_TRY(prepare_first_method(transport, (struct sfx_clock){0}));
     sfx_array_create(&transport->f, &solver->tiling);
     sfx_array_create(&solver->snapshot, &solver->tiling);

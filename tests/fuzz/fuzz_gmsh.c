@@ -15,14 +15,15 @@ static bool is_index(int index, int count)
 
 static bool face_is_consistent(const struct sfx_macromesh *mesh, int cell, int f)
 {
-    const struct sfx_macroface *face = &mesh->cells[cell].faces[f];
-    if (face->neighbour < 0)
-        return is_index(face->boundary, mesh->boundary_count);
-    if (face->neighbour >= mesh->cell_count || face->neighbour_face >= 2 * mesh->dimension)
+    struct sfx_macroface face = sfx_macroface_of(mesh, cell, f);
+    if (face.neighbour < 0)
+        return is_index(face.boundary, mesh->boundary_count);
+    if (face.neighbour >= mesh->cell_count || face.neighbour_face >= 2 * mesh->dimension)
         return false;
-    const struct sfx_macroface *back = &mesh->cells[face->neighbour].faces[face->neighbour_face];
-    return back != face && back->neighbour == cell && back->neighbour_face == f &&
-           back->periodic == face->periodic;
+    struct sfx_macroface back = sfx_macroface_of(mesh, face.neighbour, face.neighbour_face);
+    bool is_itself = face.neighbour == cell && face.neighbour_face == f;
+    return !is_itself && back.neighbour == cell && back.neighbour_face == f &&
+           back.periodic == face.periodic;
 }
 
 static bool is_consistent(const struct sfx_macromesh *mesh)
@@ -32,7 +33,7 @@ static bool is_consistent(const struct sfx_macromesh *mesh)
     for (int cell = 0; cell < mesh->cell_count; cell++) {
         double jacobian[3][3];
         consistent &= sfx_macromesh_jacobian(mesh, cell, centre, jacobian) > 0;
-        consistent &= is_index(mesh->cells[cell].region, mesh->region_count);
+        consistent &= is_index(sfx_macrocell_region(mesh, cell), mesh->region_count);
         for (int f = 0; f < 2 * mesh->dimension; f++)
             consistent &= face_is_consistent(mesh, cell, f);
     }

@@ -47,13 +47,13 @@ static inline double volume(const struct sfx_macromesh *mesh)
 static inline void face_gap(const struct sfx_macromesh *mesh, int cell, int f, double s, double t,
                             double gap[3])
 {
-    const struct sfx_macroface *face = &mesh->cells[cell].faces[f];
+    struct sfx_macroface face = sfx_macroface_of(mesh, cell, f);
     double here[2] = {s, mesh->dimension == 3 ? t : 0}, there[2], reference[3], point[3];
     sfx_macroface_reference(f, here, reference);
     sfx_macromesh_map(mesh, cell, reference, point);
-    sfx_macroface_across(face->orientation, here, there);
-    sfx_macroface_reference(face->neighbour_face, there, reference);
-    sfx_macromesh_map(mesh, face->neighbour, reference, gap);
+    sfx_macroface_across(face.orientation, here, there);
+    sfx_macroface_reference(face.neighbour_face, there, reference);
+    sfx_macromesh_map(mesh, face.neighbour, reference, gap);
     for (int i = 0; i < 3; i++)
         gap[i] -= point[i];
 }
@@ -61,20 +61,20 @@ static inline void face_gap(const struct sfx_macromesh *mesh, int cell, int f, d
 /* Shared faces coincide, and periodic ones differ by a translation. */
 static inline void check_face(const struct sfx_macromesh *mesh, int cell, int f)
 {
-    const struct sfx_macroface *face = &mesh->cells[cell].faces[f];
-    if (face->neighbour < 0) {
-        assert_in_range(face->boundary, 0, mesh->boundary_count - 1);
+    struct sfx_macroface face = sfx_macroface_of(mesh, cell, f);
+    if (face.neighbour < 0) {
+        assert_in_range(face.boundary, 0, mesh->boundary_count - 1);
         return;
     }
-    const struct sfx_macroface *back = &mesh->cells[face->neighbour].faces[face->neighbour_face];
-    assert_int_equal(back->neighbour, cell);
-    assert_int_equal(back->neighbour_face, f);
-    assert_int_equal(face->boundary, -1);
+    struct sfx_macroface back = sfx_macroface_of(mesh, face.neighbour, face.neighbour_face);
+    assert_int_equal(back.neighbour, cell);
+    assert_int_equal(back.neighbour_face, f);
+    assert_int_equal(face.boundary, -1);
     double gap[3], shift[3];
     face_gap(mesh, cell, f, 0.13, 0.71, gap);
     face_gap(mesh, cell, f, 0.5, 0.5, shift);
     for (int i = 0; i < 3; i++)
-        assert_near(gap[i], face->periodic ? shift[i] : 0, 1e-10);
+        assert_near(gap[i], face.periodic ? shift[i] : 0, 1e-10);
 }
 
 /* Checks every face, and returns how many are on a boundary. */
@@ -84,7 +84,7 @@ static inline int check_faces(const struct sfx_macromesh *mesh)
     for (int c = 0; c < mesh->cell_count; c++)
         for (int f = 0; f < 2 * mesh->dimension; f++) {
             check_face(mesh, c, f);
-            count += mesh->cells[c].faces[f].neighbour < 0;
+            count += sfx_macroface_of(mesh, c, f).neighbour < 0;
         }
     return count;
 }

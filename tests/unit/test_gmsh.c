@@ -72,10 +72,10 @@ static void the_four_formats_give_one_periodic_mesh(void **state)
         for (int i = 0; i < 8 * 27 * 3; i++)
             assert_near(mesh.points[i / 3][i % 3], first.points[i / 3][i % 3], 1e-14);
         for (int id = 0; id < 8 * 6; id++) {
-            const struct sfx_macroface *face = &mesh.cells[id / 6].faces[id % 6];
-            assert_int_equal(face->neighbour, first.cells[id / 6].faces[id % 6].neighbour);
-            assert_int_equal(face->boundary, first.cells[id / 6].faces[id % 6].boundary);
-            assert_true(mesh.cells[id / 6].affine);
+            struct sfx_macroface face = sfx_macroface_of(&mesh, id / 6, id % 6);
+            assert_int_equal(face.neighbour, sfx_macroface_of(&first, id / 6, id % 6).neighbour);
+            assert_int_equal(face.boundary, sfx_macroface_of(&first, id / 6, id % 6).boundary);
+            assert_true(sfx_macrocell_is_affine(&mesh, id / 6));
         }
         sfx_macromesh_release(&mesh);
     }
@@ -89,7 +89,7 @@ static void the_annulus_is_curved_and_named(void **state)
     assert_ok(sfx_gmsh_read(&mesh, SAMPLES "annulus.msh"));
     assert_int_equal(check_faces(&mesh), 16);
     assert_near(volume(&mesh), 3 * M_PI, 1e-2);
-    assert_false(mesh.cells[0].affine);
+    assert_false(sfx_macrocell_is_affine(&mesh, 0));
     assert_string_equal(mesh.boundaries[0].name, "inner wall");
     assert_string_equal(mesh.boundaries[1].name, "7");
     sfx_macromesh_release(&mesh);
@@ -200,7 +200,7 @@ static void listed_pairs_of_nodes_join_untagged_sides(void **state)
     struct sfx_macromesh mesh;
     assert_ok(parse(&mesh, text, strlen(text)));
     assert_int_equal(check_faces(&mesh), 2);
-    assert_true(mesh.cells[0].faces[0].periodic);
+    assert_true(sfx_macroface_of(&mesh, 0, 0).periodic);
     sfx_macromesh_release(&mesh);
 }
 

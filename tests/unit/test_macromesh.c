@@ -8,6 +8,39 @@
 
 #include "tests/unit/macromesh_checks.h"
 
+static int region_zero(void *context, const double centre[3])
+{
+    (void)context;
+    (void)centre;
+    return 0;
+}
+
+/* A box with regions is stored, and connected like a mesh from a file. */
+static void check_against_stored(const struct sfx_macromesh *mesh, struct sfx_macrobox box)
+{
+    struct sfx_macromesh other;
+    box.region = region_zero;
+    assert_ok(sfx_macromesh_box(&other, &box));
+    assert_true(other.stored && !mesh->stored);
+    assert_string_equal(mesh->regions->name, other.regions->name);
+    for (int b = 0; b < other.boundary_count; b++) {
+        assert_string_equal(mesh->boundaries[b].name, other.boundaries[b].name);
+        assert_int_equal(mesh->boundaries[b].number, other.boundaries[b].number);
+    }
+    for (int c = 0; c < other.cell_count; c++) {
+        assert_memory_equal(sfx_macromesh_points(mesh, c), sfx_macromesh_points(&other, c),
+                            sfx_macrocell_point_count(box.dimension) * sizeof(double[3]));
+        for (int f = 0; f < 2 * box.dimension; f++) {
+            struct sfx_macroface own = sfx_macroface_of(mesh, c, f);
+            struct sfx_macroface stored = sfx_macroface_of(&other, c, f);
+            assert_true(own.neighbour == stored.neighbour && own.boundary == stored.boundary &&
+                        own.neighbour_face == stored.neighbour_face &&
+                        own.orientation == stored.orientation && own.periodic == stored.periodic);
+        }
+    }
+    sfx_macromesh_release(&other);
+}
+
 static void check_box(const struct sfx_macrobox *box)
 {
     struct sfx_macromesh mesh;
@@ -22,7 +55,8 @@ static void check_box(const struct sfx_macrobox *box)
     assert_int_equal(mesh.boundary_count, sides);
     assert_near(volume(&mesh), box->dimension == 2 ? 6 : 24, 1e-12);
     for (int c = 0; c < mesh.cell_count; c++)
-        assert_true(mesh.cells[c].affine);
+        assert_true(sfx_macrocell_is_affine(&mesh, c));
+    check_against_stored(&mesh, *box);
     sfx_macromesh_release(&mesh);
 }
 
@@ -58,8 +92,8 @@ static void a_mirrored_curved_box_keeps_its_volume_and_names(void **state)
     assert_ok(sfx_macromesh_box(&mesh, &box));
     check_faces(&mesh);
     assert_near(volume(&mesh), 1.5 * M_PI, 1e-4);
-    assert_false(mesh.cells[0].affine);
-    assert_string_equal(mesh.boundaries[mesh.cells[0].faces[1].boundary].name, "xmin");
+    assert_false(sfx_macrocell_is_affine(&mesh, 0));
+    assert_string_equal(mesh.boundaries[sfx_macroface_of(&mesh, 0, 1).boundary].name, "xmin");
     assert_int_equal(sfx_mesh_group_find(mesh.boundaries, 6, "zmax"), 5);
     assert_int_equal(sfx_mesh_group_find(mesh.boundaries, 6, "3"), 2);
     assert_int_equal(sfx_mesh_group_find(mesh.boundaries, 6, "3rd"), -1);
@@ -86,7 +120,7 @@ static void bad_boxes_are_refused(void **state)
     assert_refused(sfx_macromesh_box(&mesh, &box), "at most");
     box.size[1] = 0;
     assert_refused(sfx_macromesh_box(&mesh, &box), "size in y");
-    assert_null(mesh.cells);
+    assert_null(mesh.stored);
 }
 
 int main(void)

@@ -24,7 +24,7 @@ static void widen(const struct sfx_macromesh *mesh, int axis, double *low, doubl
     int count = sfx_macrocell_point_count(mesh->dimension);
     for (int cell = 0; cell < mesh->cell_count; cell++) {
         double(*x)[3] = sfx_macromesh_points(mesh, cell);
-        for (int step = 1; step < count && !mesh->cells[cell].affine; step *= 3)
+        for (int step = 1; step < count && !sfx_macrocell_is_affine(mesh, cell); step *= 3)
             for (int sheet = 0; sheet < count; sheet += 3 * step)
                 for (int p = sheet + step; p < sheet + 2 * step; p++) {
                     double extreme = bulge(x[p - step][axis], x[p][axis], x[p + step][axis]);

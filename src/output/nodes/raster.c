@@ -265,7 +265,7 @@ static void scan_patch(const struct scan *scan, struct patch *patch)
 void sfx_raster_add(struct sfx_raster *raster, const struct sfx_macromesh *mesh, int macrocell)
 {
     const struct scan scan = {raster, mesh, macrocell, sfx_macrocell_point_count(mesh->dimension),
-                              mesh->cells[macrocell].affine};
+                              sfx_macrocell_is_affine(mesh, macrocell)};
     struct patch patch = {0};
     make_whole_patch(&scan, &patch);
     scan_patch(&scan, &patch);
