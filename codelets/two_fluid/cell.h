@@ -68,18 +68,6 @@ SFX_INLINE sfx_pack sfx_tf_energy(struct sfx_tf_law law, struct sfx_tf_cell cell
            0.5 * sfx_tf_density(cell) * (cell.u * cell.u + cell.v * cell.v);
 }
 
-/* The cells per second that the fastest wave crosses. `per_length` is 1 / spacing on each axis. */
-SFX_INLINE sfx_pack sfx_tf_rate(const struct sfx_tf_fluids *fluids, const double *per_length,
-                                struct sfx_tf_cell cell)
-{
-    sfx_pack stiffness = sfx_tf_stiffness(sfx_tf_law_of(fluids, cell), cell);
-    sfx_pack c = sfx_pack_sqrt(stiffness / sfx_tf_density(cell));
-    sfx_pack along_x = (sfx_pack_abs(cell.u) + c) * per_length[0];
-    sfx_pack along_y = (sfx_pack_abs(cell.v) + c) * per_length[1];
-    return sfx_pack_select((stiffness > 0) & (along_x + along_y < SFX_TF_LOST_RATE),
-                           sfx_pack_max(along_x, along_y), sfx_pack_of(SFX_TF_LOST_RATE));
-}
-
 /* `count` cells, at most a pack, from planes that are `pitch` apart. */
 SFX_INLINE struct sfx_tf_cell sfx_tf_load(const double *from, ptrdiff_t pitch, int count)
 {
@@ -111,5 +99,20 @@ struct sfx_tf_domain {
     double per_length[2]; /* 0 on an axis of one cell, along which nothing moves */
     bool axisymmetric;    /* y is the radius */
 };
+
+/* The cells per second that the fastest wave crosses, in a row of the domain. The ring on the axis
+ * has half the volume that its outer face suggests, and loses its heat gamma times faster still. */
+SFX_INLINE sfx_pack sfx_tf_rate(const struct sfx_tf_domain *domain, int row,
+                                struct sfx_tf_cell cell)
+{
+    struct sfx_tf_law law = sfx_tf_law_of(&domain->fluids, cell);
+    sfx_pack stiffness = sfx_tf_stiffness(law, cell);
+    sfx_pack c = sfx_pack_sqrt(stiffness / sfx_tf_density(cell));
+    sfx_pack v = domain->axisymmetric && row == 0 ? 2 * law.gamma * cell.v : cell.v;
+    sfx_pack along_x = (sfx_pack_abs(cell.u) + c) * domain->per_length[0];
+    sfx_pack along_y = (sfx_pack_abs(v) + c) * domain->per_length[1];
+    return sfx_pack_select((stiffness > 0) & (along_x + along_y < SFX_TF_LOST_RATE),
+                           sfx_pack_max(along_x, along_y), sfx_pack_of(SFX_TF_LOST_RATE));
+}
 
 #endif

@@ -114,9 +114,11 @@ SFX_INLINE void sfx_tf_stage_sides(const struct sfx_tf_step *step, struct sfx_tf
         parcel->hoop = sfx_tf_delay(axis, &pipe->hoop, 0.5 * (ends.left.p + ends.right.p));
 }
 
-SFX_INLINE void sfx_tf_stage_contact(const struct sfx_tf_step *step, struct sfx_tf_parcel *parcel)
+SFX_INLINE void sfx_tf_stage_contact(const struct sfx_tf_step *step, struct sfx_tf_sweep sweep,
+                                     struct sfx_tf_parcel *parcel)
 {
-    parcel->contact = sfx_tf_solve(&step->domain.fluids, parcel->left, parcel->right);
+    parcel->contact =
+        sfx_tf_solve(&step->domain.fluids, step->fastest[sweep.axis], parcel->left, parcel->right);
 }
 
 SFX_INLINE void sfx_tf_stage_flux(const struct sfx_tf_step *step, struct sfx_tf_parcel *parcel)

@@ -41,7 +41,9 @@ struct sfx_tf_ends {
 };
 
 /* MUSCL-Hancock: the states at a cell's faces half a step later. A cell stays constant beside the
- * interface, and where a face would lose most of its density or stiffness. */
+ * interface, where a face would lose most of its density or stiffness, and where the kinetic energy
+ * of its slopes, which the faces would carry off, is more than the heat around it. That of the cell
+ * alone would switch the slopes on and off in the foot of a strong shock, which then rings. */
 SFX_INLINE struct sfx_tf_ends sfx_tf_reconstruct(const struct sfx_tf_fluids *fluids, double ratio,
                                                  sfx_pack curvature, struct sfx_tf_cell left,
                                                  struct sfx_tf_cell cell, struct sfx_tf_cell right)
@@ -59,10 +61,12 @@ SFX_INLINE struct sfx_tf_ends sfx_tf_reconstruct(const struct sfx_tf_fluids *flu
         cell.u - ratio * (cell.u * d.u + d.p / rho), cell.v - ratio * cell.u * d.v,
         cell.p - ratio * (cell.u * d.p + sfx_tf_stiffness(law, cell) * spreading)};
     sfx_pack half_rho = sfx_pack_select(cell.signed_rho < 0, -half.signed_rho, half.signed_rho);
+    sfx_pack debt = (law.gamma - 1) * rho * (d.u * d.u + d.v * d.v);
     sfx_mask_pack smooth =
         sfx_tf_same_fluid(left, cell) & sfx_tf_same_fluid(cell, right) &
         (half_rho - sfx_pack_abs(d.signed_rho) > least_share * rho) &
-        (half.p + law.p_inf - sfx_pack_abs(d.p) > least_share * (cell.p + law.p_inf));
+        (half.p + law.p_inf - sfx_pack_abs(d.p) > least_share * (cell.p + law.p_inf)) &
+        (debt < 0.5 * (left.p + right.p) + law.p_inf);
     struct sfx_tf_cell low = {half.signed_rho - d.signed_rho, half.u - d.u, half.v - d.v,
                               half.p - d.p};
     struct sfx_tf_cell high = {half.signed_rho + d.signed_rho, half.u + d.u, half.v + d.v,
@@ -79,8 +83,11 @@ struct sfx_tf_contact {
 
 /* Suliciu's relaxation solver. Each wave exceeds its side's impedance rho c by the strong-shock
  * term (gamma + 1) / 2 rho du, with du a bound on that side's compression, which keeps the
- * densities and the energies between the waves positive. */
-SFX_INLINE struct sfx_tf_contact sfx_tf_solve(const struct sfx_tf_fluids *fluids,
+ * densities and the energies between the waves positive.
+ *
+ * No wave sweeps up more than its cell in a step, which `fastest`, the spacing over the step, says.
+ * A gas that the liquid crushes stiffens faster than the step can follow, and would overshoot. */
+SFX_INLINE struct sfx_tf_contact sfx_tf_solve(const struct sfx_tf_fluids *fluids, double fastest,
                                               struct sfx_tf_cell left, struct sfx_tf_cell right)
 {
     const sfx_pack zero = sfx_pack_of(0);
@@ -93,6 +100,8 @@ SFX_INLINE struct sfx_tf_contact sfx_tf_solve(const struct sfx_tf_fluids *fluids
     sfx_pack push = dp / (a + b), closing = sfx_pack_max(-du, zero);
     a += 0.5 * (left_law.gamma + 1) * left_rho * (closing + sfx_pack_max(push, zero));
     b += 0.5 * (right_law.gamma + 1) * right_rho * (closing + sfx_pack_max(-push, zero));
+    a = sfx_pack_min(a, fastest * left_rho);
+    b = sfx_pack_min(b, fastest * right_rho);
     sfx_pack share = 1 / (a + b), skew = 0.5 * (b - a);
     struct sfx_tf_contact contact = {0.5 * (left.u + right.u) + (skew * du - dp) * share,
                                      0.5 * (left.p + right.p) - (skew * dp + a * b * du) * share, a,
@@ -130,12 +139,16 @@ SFX_INLINE struct sfx_tf_face sfx_tf_flux(const struct sfx_tf_fluids *fluids,
 
 /* The cell between its moved faces. It is written in increments, so that a uniform flow keeps its
  * bits. `hoop` is the pressure on the sides of a ring. A cell that has lost all its mass or volume
- * gets no pressure, which stops the run unless the remap drops that cell. */
+ * gets no pressure, which stops the run unless the remap drops that cell.
+ *
+ * A cell at the interface keeps some of its stiffness. Once struck, it can spring apart in less
+ * than the step that was chosen before, and would spend more heat than it has. */
 SFX_INLINE struct sfx_tf_cell sfx_tf_update(const struct sfx_tf_fluids *fluids, double ratio,
                                             bool radial, sfx_pack curvature, sfx_pack hoop,
                                             struct sfx_tf_cell cell, struct sfx_tf_face left,
                                             struct sfx_tf_face right)
 {
+    const double least_share = 1.0 / 16;
     struct sfx_tf_face gain = {left.mass - right.mass, left.momentum - right.momentum,
                                left.shear - right.shear, left.energy - right.energy,
                                right.speed - left.speed};
@@ -158,6 +171,8 @@ SFX_INLINE struct sfx_tf_cell sfx_tf_update(const struct sfx_tf_fluids *fluids, 
     sfx_pack heating = gain.energy - kinetic - sfx_tf_internal_energy(law, cell) * gain.speed;
     rho += (gain.mass - rho * gain.speed) * per_volume;
     sfx_pack p = cell.p + (law.gamma - 1) * heating * per_volume;
+    sfx_pack least = least_share * (cell.p + law.p_inf) - law.p_inf;
+    p = sfx_pack_select((gain.speed != 0) & (p < least), least, p);
     struct sfx_tf_cell moved = {sfx_pack_select(cell.signed_rho < 0, -rho, rho), u, v,
                                 sfx_pack_select((mass > 0) & (volume > 0), p, sfx_pack_of(NAN))};
     return moved;

@@ -22,7 +22,7 @@ static __device__ __forceinline__ sfx_tf_cell advance(const sfx_tf_step &step, s
     sfx_tf_parcel parcel = {cell};
     parcel.curvature = sweep.radial ? sfx_tf_curvature(&step, row) : 0;
     sfx_tf_stage_sides(&step, sweep, pipe, &parcel);
-    sfx_tf_stage_contact(&step, &parcel);
+    sfx_tf_stage_contact(&step, sweep, &parcel);
     sfx_tf_stage_flux(&step, &parcel);
     sfx_tf_stage_move(&step, sweep, pipe, &parcel);
     return parcel.cell;
@@ -75,7 +75,7 @@ static __global__ void __launch_bounds__(THREADS, 3)
             cell = along_x<Order>(step, cell);
         if (writes) {
             sfx_tf_store(step.next + sfx_tile_index(&tile, done, 0, column), tile.pitch, cell, 1);
-            double own = sfx_tf_rate(&step.domain.fluids, step.domain.per_length, cell);
+            double own = sfx_tf_rate(&step.domain, tile.y0 + done, cell);
             rate =
                 fmax(rate, sfx_tagged(own, sfx_tf_cell_number(&step.domain, &tile, done, column)));
         }

@@ -14,6 +14,7 @@ struct sfx_tf_step {
     int order;
     bool x_first;
     double ratios[2];  /* the step over the spacing */
+    double fastest[2]; /* the spacing over the step */
     double samples[2]; /* Glimm's, between 0 and 1 */
     double *state, *next;
     const double *inflows;

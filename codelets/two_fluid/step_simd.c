@@ -32,7 +32,7 @@ SFX_INLINE void feed(const struct sfx_tf_step *step, struct sfx_tf_sweep sweep,
             sfx_tf_stage_sides(step, sweep, sweep.axis ? &pipes[first + i] : pipes, &parcels[i]);
         }
         for (int i = 0; i < size; i++)
-            sfx_tf_stage_contact(step, &parcels[i]);
+            sfx_tf_stage_contact(step, sweep, &parcels[i]);
         for (int i = 0; i < size; i++)
             sfx_tf_stage_flux(step, &parcels[i]);
         for (int i = 0; i < size; i++) {
@@ -83,12 +83,13 @@ static uint64_t finish(const struct sfx_tf_step *step, struct run from, int row,
 {
     const struct sfx_tf_domain domain = step->domain;
     const ptrdiff_t pitch = step->tile.pitch;
+    const int in_domain = step->tile.y0 + row;
     double *to = step->next + sfx_tile_index(&step->tile, row, 0, column);
     double rates[LINE];
     for (int i = 0; i < count; i += SFX_PACK_WIDTH) {
         struct sfx_tf_cell cell = sfx_tf_load(from.cells + i, from.pitch, count - i);
         sfx_tf_store(to + i, pitch, cell, count - i);
-        sfx_pack_store(rates + i, sfx_tf_rate(&domain.fluids, domain.per_length, cell));
+        sfx_pack_store(rates + i, sfx_tf_rate(&domain, in_domain, cell));
     }
     uint64_t first = sfx_tf_cell_number(&domain, &step->tile, row, column), largest = 0;
     for (int i = 0; i < count; i++)

@@ -106,13 +106,13 @@ static int sample_initial(const struct sampler *initial, struct sfx_point point,
 }
 
 /* Returns the cell's rate. */
-static double store(const struct sfx_tf_domain *domain, const double *values, double *to,
+static double store(const struct sfx_tf_domain *domain, int row, const double *values, double *to,
                     ptrdiff_t pitch)
 {
     struct sfx_tf_cell cell = sfx_tf_load(values, 1, 1);
     cell.signed_rho *= values[SFX_TF_PHI] == 0 ? 1 : -1;
     sfx_tf_store(to, pitch, cell, 1);
-    return sfx_tf_rate(&domain->fluids, domain->per_length, cell);
+    return sfx_tf_rate(domain, row, cell);
 }
 
 struct filler {
@@ -131,7 +131,8 @@ static int fill_row(const struct sampler *initial, struct sfx_rows rows, int row
             sfx_grid_point(&flow->solver.grid, tile->x0 + column, tile->y0 + row, 0, &volume);
         SFX_TRY(sample_initial(initial, point, sfx_tf_cell_number(&flow->domain, tile, row, column),
                                values));
-        *rate = fmax(*rate, store(&flow->domain, values, cells + column, tile->pitch));
+        *rate =
+            fmax(*rate, store(&flow->domain, tile->y0 + row, values, cells + column, tile->pitch));
     }
     return SFX_OK;
 }
@@ -181,8 +182,8 @@ static int fill_side(struct sfx_two_fluid *flow, const struct sampler *initial,
         point.t = time;
         SFX_TRY(sample(inflow, point, cell, values));
         SFX_TRY(check(inflow, &point, values));
-        double rate =
-            store(&flow->domain, values, table + sfx_tf_inflow_index(tile, side, position), 1);
+        double rate = store(&flow->domain, at[1], values,
+                            table + sfx_tf_inflow_index(tile, side, position), 1);
         flow->stepper.inflow_rate = fmax(flow->stepper.inflow_rate, sfx_tagged_rate(rate));
     }
     return SFX_OK;

@@ -26,6 +26,7 @@ static void submit_sweeps(struct sfx_two_fluid *flow, int tile, int64_t step, do
     sfx_tf_sides_of(flow, tile, a.step.sides);
     for (int axis = 0; axis < 2; axis++) {
         a.step.ratios[axis] = dt * flow->domain.per_length[axis];
+        a.step.fastest[axis] = flow->domain.spacing[axis] / dt;
         a.step.samples[axis] = glimm_sample(flow->seed, step, axis);
     }
     a.buffers.state = sfx_use(&buffers, flow->state.handles[tile], STARPU_RW);

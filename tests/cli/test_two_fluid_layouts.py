@@ -3,7 +3,7 @@
 import pytest
 from layouts import WITH_A_GPU, run_in_layout
 from transport_cases import QUIET
-from two_fluid_cases import SOD, WATER, Side, Tube, case
+from two_fluid_cases import SOD, case
 
 # Errors against this lopsided formula are fingerprints of whole fields, in the summary.
 FINGERPRINTS = dict.fromkeys(["rho", "u", "v", "p", "phi"], "1000*sin(9*x + 7*y) + x")
@@ -73,10 +73,9 @@ def test_a_lost_state_stops_the_run_and_keeps_the_last_good_checkpoint(starflux)
 
 
 def test_a_state_without_a_sound_speed_stops_the_run(starflux):
-    """Water that is torn apart faster than it can expand has p = -p_inf in the gap."""
-    problem = Tube(Side(1000, -1500, 1e5, **WATER), Side(1000, 1500, 1e5, **WATER), 0.5, 1e-4).case(
-        100
-    )
+    """The vacuum on the axis deepens until its heat is less than the round-off of its motion."""
+    flow, sides = {"rho": 1, "p": 1, "v": 6}, {"ymax": "outflow"}
+    problem = case([1, 200], [1, 1], flow, sides, {"end": 1}, "axisymmetric")
     failed = starflux.run(problem, "--tiles", 4, ranks=2, status=1)
     assert all(words in failed.error for words in ("no real sound speed", "t = ", "near x = 0."))
     assert not (failed.folder / "checkpoint.nc").exists()

@@ -53,6 +53,11 @@ def test_the_shared_tube(starflux):
     assert_plateaus(result, WATER_AIR, "x", (0.5, 0.8), (0.822, 0.835))
 
 
+def test_a_strong_shock_does_not_ring(starflux):
+    final = starflux.run(WATER_AIR.case(4000)).fields.isel(time=-1).sel(x=slice(0.5, 0.835))
+    assert abs(final.p / WATER_AIR.middle()[0] - 1).mean() < 1e-4
+
+
 def test_each_fluid_keeps_its_mass_within_a_percent(starflux):
     series = starflux.run(WATER_AIR.case(8000)).series
     np.testing.assert_allclose(series.liquid_mass, 700, rtol=0.01)
