@@ -19,7 +19,7 @@ SFX_INLINE void sfx_shock_lift(struct sfx_variant v, const struct sfx_kinetic_re
 {
     struct sfx_kinetic_shape s = sfx_model_shape(v);
     const double *weights = sfx_run_weights(r->quadrature, run) + first % run.period;
-    double mean[SFX_MOST_PLANES] = {0}, w[SFX_MOST_CONSERVED], fields[SFX_MOST_FIELDS];
+    double mean[SFX_MOST_PLANES] = {0}, w[SFX_MOST_CONSERVED] = {0}, fields[SFX_MOST_FIELDS] = {0};
     double volume = 0, least = INFINITY;
     first += run.first;
     for (int i = 0; i < run.nodes; i++) {

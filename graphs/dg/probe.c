@@ -217,12 +217,24 @@ static bool solve_if_worthwhile(struct sfx_probe *probe, int number)
     return true;
 }
 
-bool sfx_probe_visit(struct sfx_probe *probe)
+/* Whether a component's cells mostly feed one other each, so that they must be solved in turn. */
+static bool is_long_ring(const struct sfx_probe *probe, int first, int end)
+{
+    const int shortest = 24, *component = probe->order.component;
+    int edges = 0;
+    for (int i = first; i < end && end - first >= shortest; i++)
+        FOR_EACH_EDGE (edge, &probe->downstream, probe->order.vertices[i])
+            edges += component[edge->vertex] == component[probe->order.vertices[i]];
+    return edges > 0 && edges < 1.25 * (end - first);
+}
+
+static bool settle_cycles(struct sfx_probe *probe, bool defers_rings)
 {
     const int *cells = probe->order.vertices;
     for (int first = 0, end = 0; first < probe->system->cell_count; first = end) {
         end = sfx_component_end(&probe->order, probe->system->cell_count, first);
-        for (bool changed = true; changed;) {
+        bool only_once = defers_rings && is_long_ring(probe, first, end);
+        for (bool changed = true; changed; changed &= !only_once) {
             changed = false;
             for (int i = first; i < end; i++)
                 changed |= probe->cells[cells[i]].stale && solve_if_worthwhile(probe, cells[i]);
@@ -231,4 +243,11 @@ bool sfx_probe_visit(struct sfx_probe *probe)
         }
     }
     return true;
+}
+
+/* Along a periodic axis each row is a ring. If one had to settle before the next began, the whole
+ * sweep would be a single chain, with nothing to solve side by side. */
+bool sfx_probe_visit(struct sfx_probe *probe)
+{
+    return settle_cycles(probe, true) && settle_cycles(probe, false);
 }
