@@ -37,6 +37,9 @@ const struct sfx_key sfx_maxwell_keys[] = {
      .help = "`pml` makes the macrocells along a flat side of the mesh an absorbing layer."},
     {"boundaries.*.thickness", SFX_KEY_NUMBER, .flags = POSITIVE, .unit = "m",
      .help = "Of that layer; by default one macrocell."},
+    {"boundaries.*.reflection", SFX_KEY_NUMBER, .min = 1e-30, .max = 0.5, .flags = FREE,
+     .help = "Makes its damping quadratic, to return this share of a wave that meets it head on. "
+             "By default the damping is fitted to its nodes."},
 
     FIELD("ex", "V/m"),
     FIELD("ey", "V/m"),

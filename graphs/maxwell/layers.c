@@ -1,12 +1,10 @@
-/* The perfectly matched layers. Their damping grows as the square of the depth. */
+/* The perfectly matched layers. The root of their damping grows evenly with the depth. */
 #include <math.h>
 
 #include "graphs/dg/configure.h"
 #include "graphs/maxwell/parts.h"
 
-static const double reflection =
-    1e-6; /* of a wave that meets a layer head-on, before discretising */
-static const double shift_share = 0.1; /* of the rate at which light crosses the thickest */
+static const double shift_share = 0.1; /* of the least rate at which light crosses one */
 static const double tolerance = 1e-7;  /* of the mesh's size */
 
 static const int strides[3] = {1, 3, 9};
@@ -78,6 +76,37 @@ static int side_of_face(const struct sfx_space *space, int macrocell, int face)
     return -1;
 }
 
+/* A subcell follows an even decay far better than one that steepens, and few nodes follow only a
+ * slow one. The constants are fitted to the scheme's own reflection from 30 to 60 degrees. A higher
+ * onset would suit those waves better, but reflect the near field of a body. */
+static void fit_profile(struct sfx_maxwell_profile *profile, int degree, double subcells)
+{
+    const double least_reflection = 1e-6;
+    profile->decay = fmin(2.7 * (degree + 1) * sqrt(subcells), -log(least_reflection));
+    profile->onset = 0.5 / sqrt(fmax(subcells, 1));
+}
+
+/* A side has one profile, or its layer would not match itself. The coarsest macrocell sets it. */
+static void read_profile(struct sfx_maxwell *maxwell, int macrocell, int face, int side,
+                         double macrocells)
+{
+    const struct sfx_space *space = &maxwell->domain.space;
+    int boundary = sfx_macroface_of(&space->mesh, macrocell, face).boundary;
+    int region = sfx_macrocell_region(&space->mesh, macrocell);
+    const struct sfx_resolution *resolution = sfx_resolution_of(space, macrocell);
+    struct sfx_path given = sfx_dg_boundary_path(maxwell->settings, space, boundary, "reflection");
+    struct sfx_maxwell_profile own = {0}, *shared = &maxwell->layers.profiles[side];
+    int axis = face / 2;
+    if (sfx_has(maxwell->settings, given.text))
+        own.decay = -log(sfx_number(maxwell->settings, given.text));
+    else
+        fit_profile(&own, resolution->degree[axis], macrocells * resolution->subcells[axis]);
+    own.speed = fmax(shared->speed, sfx_light_speed(&maxwell->materials[region]));
+    if (shared->speed == 0 || own.decay < shared->decay)
+        *shared = own;
+    shared->speed = own.speed;
+}
+
 static int read_face(struct sfx_maxwell *maxwell, int macrocell, int face, struct sfx_path paths[6])
 {
     const struct sfx_space *space = &maxwell->domain.space;
@@ -97,6 +126,12 @@ static int read_face(struct sfx_maxwell *maxwell, int macrocell, int face, struc
     double across = fabs(points[(ptrdiff_t)2 * strides[face / 2]][side / 2] - points[0][side / 2]);
     bool is_given = sfx_has(settings, given.text);
     maxwell->layers.thickness[side] = is_given ? sfx_number(settings, given.text) : across;
+    if (maxwell->layers.thickness[side] < across - margin(space, side / 2))
+        return sfx_refuse(settings, given.text,
+                          "the layer is not aligned with its box: it must hold whole macrocells, "
+                          "and element %ld is %g thick",
+                          sfx_macrocell_element(&space->mesh, macrocell), across);
+    read_profile(maxwell, macrocell, face, side, maxwell->layers.thickness[side] / across);
     paths[side] = is_given ? given : type;
     maxwell->layers.present = true;
     return SFX_OK;
@@ -128,12 +163,13 @@ static int check_layers(struct sfx_maxwell *maxwell, struct sfx_path paths[6])
 {
     const struct sfx_space *space = &maxwell->domain.space;
     struct sfx_maxwell_layers *layers = &maxwell->layers;
-    double thickest = 0;
+    double slowest = INFINITY;
     for (int side = 0; side < 6; side++) {
         int axis = side / 2;
         layers->low[axis] = space->low[axis] + layers->thickness[(ptrdiff_t)2 * axis];
         layers->high[axis] = space->high[axis] - layers->thickness[2 * axis + 1];
-        thickest = fmax(thickest, layers->thickness[side]);
+        if (layers->thickness[side] > 0)
+            slowest = fmin(slowest, layers->profiles[side].speed / layers->thickness[side]);
         if (layers->thickness[side] > 0 &&
             layers->high[axis] - layers->low[axis] <= margin(space, axis))
             return sfx_refuse(maxwell->settings, paths[side].text,
@@ -141,9 +177,18 @@ static int check_layers(struct sfx_maxwell *maxwell, struct sfx_path paths[6])
         for (int cell = 0; cell < space->mesh.cell_count && layers->thickness[side] > 0; cell++)
             SFX_TRY(check_macrocell(maxwell, cell, side, paths[side].text));
     }
-    layers->shift =
-        layers->present ? shift_share * sfx_light_speed(&maxwell->vacuum) / thickest : 0;
+    layers->shift = layers->present ? shift_share * slowest : 0;
     return SFX_OK;
+}
+
+static int check_only_in_layer(const struct sfx_maxwell *maxwell, int boundary, const char *key)
+{
+    struct sfx_path path =
+        sfx_dg_boundary_path(maxwell->settings, &maxwell->domain.space, boundary, key);
+    if (maxwell->boundaries[boundary] == SFX_MAXWELL_LAYER ||
+        !sfx_has(maxwell->settings, path.text))
+        return SFX_OK;
+    return sfx_refuse(maxwell->settings, path.text, "only a boundary of type pml takes this");
 }
 
 int sfx_maxwell_read_layers(struct sfx_maxwell *maxwell)
@@ -151,12 +196,8 @@ int sfx_maxwell_read_layers(struct sfx_maxwell *maxwell)
     const struct sfx_space *space = &maxwell->domain.space;
     struct sfx_path paths[6] = {0};
     for (int boundary = 0; boundary < space->mesh.boundary_count; boundary++) {
-        struct sfx_path given =
-            sfx_dg_boundary_path(maxwell->settings, space, boundary, "thickness");
-        if (maxwell->boundaries[boundary] != SFX_MAXWELL_LAYER &&
-            sfx_has(maxwell->settings, given.text))
-            return sfx_refuse(maxwell->settings, given.text,
-                              "only a boundary of type pml takes this");
+        SFX_TRY(check_only_in_layer(maxwell, boundary, "thickness"));
+        SFX_TRY(check_only_in_layer(maxwell, boundary, "reflection"));
     }
     for (int cell = 0; cell < space->mesh.cell_count; cell++)
         for (int face = 0; face < 2 * space->mesh.dimension; face++) {
@@ -169,8 +210,9 @@ int sfx_maxwell_read_layers(struct sfx_maxwell *maxwell)
 
 static double deepest_damping(const struct sfx_maxwell *maxwell, int side)
 {
-    return -1.5 * log(reflection) * sfx_light_speed(&maxwell->vacuum) /
-           maxwell->layers.thickness[side];
+    const struct sfx_maxwell_profile *profile = &maxwell->layers.profiles[side];
+    double mean_share = (1 + profile->onset + profile->onset * profile->onset) / 3;
+    return profile->decay * profile->speed / (2 * mean_share * maxwell->layers.thickness[side]);
 }
 
 double sfx_maxwell_damping(const struct sfx_maxwell *maxwell, int macrocell)
@@ -195,12 +237,15 @@ void sfx_maxwell_depths(const struct sfx_maxwell *maxwell, struct sfx_subcell su
         int own = side < 0 ? -1 : aligned_axis(space, subcell.macrocell, axis);
         if (own < 0)
             continue;
-        double scale = sqrt(deepest_damping(maxwell, side)) / maxwell->layers.thickness[side];
+        double deepest = sqrt(deepest_damping(maxwell, side));
+        double onset = deepest * maxwell->layers.profiles[side].onset;
+        double scale = (deepest - onset) / maxwell->layers.thickness[side];
         double first = scale * depth_in(&maxwell->layers, side, points[0][axis]);
         double last =
             scale * depth_in(&maxwell->layers, side, points[(ptrdiff_t)2 * strides[own]][axis]);
         depths[own][1] = (last - first) / resolution->subcells[own];
-        depths[own][0] = first + depths[own][1] * sfx_subcell_place(resolution, subcell.index, own);
+        depths[own][0] =
+            onset + first + depths[own][1] * sfx_subcell_place(resolution, subcell.index, own);
     }
 }
 

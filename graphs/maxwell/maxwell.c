@@ -106,14 +106,12 @@ static void submit_stage(struct sfx_maxwell *maxwell, const struct moment *momen
 }
 
 static int submit_stride(struct sfx_maxwell *maxwell, const struct sfx_stride *stride,
-                         struct moment *moment, struct sfx_evaluator *current,
-                         struct sfx_evaluator *pulse)
+                         struct moment *moment, struct sfx_evaluator *current)
 {
     for (int step = 0; step < stride->steps; step++) {
+        moment->incident.time = sfx_stride_time(&maxwell->stepper, stride, step, 0);
         if (maxwell->spectra.count > 0)
-            SFX_TRY(sfx_maxwell_submit_transforms(
-                maxwell, sfx_stride_time(&maxwell->stepper, stride, step, 0), stride->length,
-                pulse));
+            sfx_maxwell_submit_transforms(maxwell, stride->length, &moment->incident);
         for (int i = 0; i < SFX_COUNT(stages); i++) {
             moment->stage = (struct sfx_maxwell_stage){.keep = stages[i].keep,
                                                        .step = stride->length,
@@ -131,6 +129,18 @@ static int submit_stride(struct sfx_maxwell *maxwell, const struct sfx_stride *s
     return SFX_OK;
 }
 
+/* A new handle, so that the steps in flight need not be waited for; NULL for no samples. */
+static starpu_data_handle_t share_samples(struct sfx_maxwell_samples samples)
+{
+    if (samples.count == 0)
+        return NULL;
+    size_t bytes = samples.count * sizeof *samples.values;
+    starpu_data_handle_t handle = sfx_handle_create(bytes);
+    memcpy(sfx_handle_acquire(handle, STARPU_W), samples.values, bytes);
+    starpu_data_release(handle);
+    return handle;
+}
+
 /* Every rank evaluates the same pulses, so all fail alike. */
 static int submit_steps(struct sfx_solver *solver, struct sfx_clock *now, struct sfx_clock limit)
 {
@@ -142,17 +152,17 @@ static int submit_steps(struct sfx_solver *solver, struct sfx_clock *now, struct
     struct sfx_stride stride =
         sfx_stepper_plan(&maxwell->stepper, *now, limit, (int)fmax(steps, 1));
     struct moment moment;
+    struct sfx_maxwell_samples samples;
     struct sfx_evaluator *current =
         maxwell->current_pulse ? sfx_evaluator_create(maxwell->current_pulse) : NULL;
-    struct sfx_evaluator *pulse =
-        maxwell->radar.count > 0 ? sfx_evaluator_create(maxwell->wave.pulse) : NULL;
     int status = sfx_maxwell_sample_pulse(maxwell, stride.from.time, stride.to.time,
-                                          &moment.incident, &moment.pulse);
+                                          &moment.incident, &samples);
+    moment.pulse = share_samples(samples);
     if (status == SFX_OK)
-        status = submit_stride(maxwell, &stride, &moment, current, pulse);
+        status = submit_stride(maxwell, &stride, &moment, current);
+    free(samples.values);
     sfx_handle_destroy(moment.pulse);
     sfx_evaluator_destroy(current);
-    sfx_evaluator_destroy(pulse);
     SFX_TRY(status);
     sfx_stepper_advance(&maxwell->stepper, &stride, now);
     return SFX_OK;

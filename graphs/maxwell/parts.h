@@ -16,12 +16,20 @@ enum sfx_maxwell_boundary {
     SFX_MAXWELL_LAYER
 };
 
+/* How the layer of one side damps. */
+struct sfx_maxwell_profile {
+    double decay; /* -log of what would return of a wave that meets it head on */
+    double onset; /* the root of the damping where it begins, over that where it ends */
+    double speed; /* of the fastest light in it */
+};
+
 /* The perfectly matched layers: all outside a box. They hold the scattered field, and the box the
  * whole one. */
 struct sfx_maxwell_layers {
     bool present;
     double low[3], high[3];
     double thickness[6]; /* by side; 0 for none */
+    struct sfx_maxwell_profile profiles[6];
     double shift;
     struct sfx_subset subset;
     struct sfx_array memory, k;
@@ -31,6 +39,11 @@ struct sfx_maxwell_wave {
     const struct sfx_formula *pulse; /* NULL for no wave */
     double direction[3], amplitudes[SFX_MAXWELL_FIELDS];
     double least_delay, most_delay; /* over the mesh */
+};
+
+struct sfx_maxwell_samples {
+    double *values;
+    size_t count; /* 0 for no wave */
 };
 
 struct sfx_maxwell_probes {
@@ -52,6 +65,7 @@ struct sfx_maxwell_spectra {
 struct sfx_maxwell_radar {
     int count; /* of frequencies; 0 for none */
     double direction[3];
+    double delay; /* of the incident pulse in the middle of the mesh, where it is transformed */
     double _Complex incident[2 *
                              SFX_MOST_FREQUENCIES]; /* what a pulse of 1 adds to each far field */
     struct sfx_taps taps; /* its constants are the transforms of the incident pulse */
@@ -135,9 +149,10 @@ bool sfx_maxwell_is_vacuum(const struct sfx_maxwell *maxwell, int macrocell);
 double sfx_maxwell_delay(const struct sfx_maxwell *maxwell, const double position[3]);
 int sfx_maxwell_fill_current(struct sfx_maxwell *maxwell);
 int sfx_maxwell_fill_initial(struct sfx_solver *solver);
-/* A new handle with the incident pulse for the times between `from` and `to`; NULL for no wave. */
+/* The incident pulse for the times between `from` and `to`. The caller frees the samples. */
 int sfx_maxwell_sample_pulse(const struct sfx_maxwell *maxwell, double from, double to,
-                             struct sfx_maxwell_incident *incident, starpu_data_handle_t *handle);
+                             struct sfx_maxwell_incident *incident,
+                             struct sfx_maxwell_samples *samples);
 
 /* plan.c */
 int sfx_maxwell_plan_tiles(struct sfx_maxwell *maxwell);
@@ -160,9 +175,9 @@ void sfx_maxwell_probes_create(struct sfx_maxwell *maxwell);
 /* spectra.c */
 int sfx_maxwell_read_spectra(struct sfx_maxwell *maxwell);
 void sfx_maxwell_spectra_create(struct sfx_maxwell *maxwell);
-/* Before each step. `pulse` is the incident one, or NULL. */
-int sfx_maxwell_submit_transforms(struct sfx_maxwell *maxwell, double time, double step,
-                                  struct sfx_evaluator *pulse);
+/* Before each step. */
+void sfx_maxwell_submit_transforms(struct sfx_maxwell *maxwell, double step,
+                                   const struct sfx_maxwell_incident *incident);
 void sfx_maxwell_submit_snapshot(struct sfx_solver *solver, struct sfx_clock now);
 
 /* radar.c */

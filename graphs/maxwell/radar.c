@@ -109,6 +109,56 @@ static int check_surface(const struct sfx_maxwell *maxwell)
     return SFX_OK;
 }
 
+/* When the incident wave reaches the first and the last point within the surface. */
+static void find_delays(const struct sfx_maxwell *maxwell, double *least, double *most)
+{
+    const struct sfx_macromesh *mesh = &maxwell->domain.space.mesh;
+    *least = INFINITY;
+    *most = -INFINITY;
+    for (int cell = 0; cell < mesh->cell_count; cell++) {
+        if (sfx_maxwell_in_layer(maxwell, cell))
+            continue;
+        double(*points)[3] = sfx_macromesh_points(mesh, cell);
+        for (int p = 0; p < sfx_macrocell_point_count(mesh->dimension); p++) {
+            *least = fmin(*least, sfx_maxwell_delay(maxwell, points[p]));
+            *most = fmax(*most, sfx_maxwell_delay(maxwell, points[p]));
+        }
+    }
+}
+
+static int find_peak(const struct sfx_maxwell *maxwell, double from, double to, double *peak)
+{
+    struct sfx_evaluator *evaluator = sfx_evaluator_create(maxwell->wave.pulse);
+    const int samples = 10000;
+    int status = SFX_OK;
+    *peak = 0;
+    for (int i = 0; i < samples && status == SFX_OK; i++) {
+        double value = 0;
+        status = sfx_evaluate(evaluator, &(struct sfx_point){.t = from + (to - from) * i / samples},
+                              &value);
+        *peak = fmax(*peak, fabs(value));
+    }
+    sfx_evaluator_destroy(evaluator);
+    return status;
+}
+
+/* The transforms begin at t = 0, and would miss a part of the pulse that had come by then. */
+static int check_arrival(struct sfx_maxwell *maxwell)
+{
+    const double crossings = 20, negligible = 0.01;
+    double least, most, inside, later;
+    find_delays(maxwell, &least, &most);
+    maxwell->radar.delay = (least + most) / 2;
+    SFX_TRY(find_peak(maxwell, -most, -least, &inside));
+    SFX_TRY(find_peak(maxwell, -least, crossings * (most - least) - least, &later));
+    if (inside <= negligible * later)
+        return SFX_OK;
+    return sfx_refuse(maxwell->settings, "physics.incident.pulse",
+                      "a cross-section needs a pulse that starts outside the mesh; delay it, so "
+                      "that it is zero until t = %.3g",
+                      0.0 - least);
+}
+
 int sfx_maxwell_read_radar(struct sfx_maxwell *maxwell)
 {
     const struct sfx_settings *settings = maxwell->settings;
@@ -126,7 +176,8 @@ int sfx_maxwell_read_radar(struct sfx_maxwell *maxwell)
     radar->count = maxwell->spectra.count;
     radar->taps.sums = (struct sfx_maxwell_sums){maxwell->probes.taps.sums.count,
                                                  PARTS * radar->count, 2 * radar->count};
-    return check_surface(maxwell);
+    SFX_TRY(check_surface(maxwell));
+    return check_arrival(maxwell);
 }
 
 static double wavenumber(const struct sfx_maxwell *maxwell, int frequency)

@@ -165,12 +165,12 @@ void sfx_maxwell_series_row(const struct sfx_solver *solver, const struct sfx_hi
 
 int sfx_maxwell_views(const struct sfx_solver *solver, struct sfx_clock now, struct sfx_view *views)
 {
-    (void)solver;
     (void)now;
     static const int shown[] = {0, 1, 2, 5};
     for (int i = 0; i < SFX_COUNT(shown); i++) {
         const char *name = quantities[shown[i]].name;
-        views[i] = (struct sfx_view){name, name, name, shown[i], -1, .diverging = true};
+        const char *label = !*solver->time.name ? name : shown[i] < 3 ? "V/m" : "A/m";
+        views[i] = (struct sfx_view){name, name, label, shown[i], -1, .diverging = true};
     }
     return SFX_COUNT(shown);
 }

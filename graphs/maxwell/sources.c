@@ -149,12 +149,13 @@ int sfx_maxwell_read_sources(struct sfx_maxwell *maxwell)
 
 /* The samples lie a stable step apart, on a grid that does not move with the run. */
 int sfx_maxwell_sample_pulse(const struct sfx_maxwell *maxwell, double from, double to,
-                             struct sfx_maxwell_incident *incident, starpu_data_handle_t *handle)
+                             struct sfx_maxwell_incident *incident,
+                             struct sfx_maxwell_samples *samples)
 {
     const int spare = 4;
     const struct sfx_maxwell_wave *wave = &maxwell->wave;
     *incident = (struct sfx_maxwell_incident){.spacing = maxwell->stable_step};
-    *handle = NULL;
+    *samples = (struct sfx_maxwell_samples){0};
     if (!wave->pulse)
         return SFX_OK;
     for (int c = 0; c < SFX_MAXWELL_FIELDS; c++)
@@ -162,16 +163,15 @@ int sfx_maxwell_sample_pulse(const struct sfx_maxwell *maxwell, double from, dou
     incident->first = (long long)floor((from - wave->most_delay) / incident->spacing) - spare;
     long long count =
         (long long)ceil((to - wave->least_delay) / incident->spacing) + spare - incident->first;
-    *handle = sfx_handle_create(count * sizeof(double));
-    double *samples = sfx_handle_acquire(*handle, STARPU_W);
+    *samples = (struct sfx_maxwell_samples){sfx_alloc(count, sizeof(double)), count};
+    incident->pulse = samples->values;
     struct sfx_evaluator *evaluator = sfx_evaluator_create(wave->pulse);
     int status = SFX_OK;
     for (long long i = 0; i < count && status == SFX_OK; i++)
         status = sfx_evaluate(
             evaluator, &(struct sfx_point){.t = (double)(incident->first + i) * incident->spacing},
-            &samples[i]);
+            &samples->values[i]);
     sfx_evaluator_destroy(evaluator);
-    starpu_data_release(*handle);
     return status;
 }
 
@@ -248,15 +248,13 @@ int sfx_maxwell_fill_initial(struct sfx_solver *solver)
     sfx_array_submit_zero(&maxwell->fields);
     SFX_TRY(fill(maxwell, &maxwell->fields, formulas, SFX_INITIAL_NOISE));
     struct arrival arrival = {maxwell};
-    starpu_data_handle_t pulse;
-    int status = sfx_maxwell_sample_pulse(maxwell, 0, 0, &arrival.incident, &pulse);
-    if (status == SFX_OK && pulse) {
-        arrival.incident.pulse = sfx_handle_acquire(pulse, STARPU_R);
+    struct sfx_maxwell_samples samples;
+    int status = sfx_maxwell_sample_pulse(maxwell, 0, 0, &arrival.incident, &samples);
+    if (status == SFX_OK && samples.count > 0) {
         arrival.cells = sfx_array_acquire(&maxwell->fields, STARPU_RW);
         sfx_runtime_on_host(add_wave_part, &arrival);
         sfx_array_release(&maxwell->fields, arrival.cells);
-        starpu_data_release(pulse);
     }
-    sfx_handle_destroy(pulse);
+    free(samples.values);
     return status;
 }

@@ -53,24 +53,30 @@ static void submit_spread(struct sfx_maxwell_spread spread, const struct sfx_arr
     }
 }
 
-/* By the trapezoidal rule. */
-int sfx_maxwell_submit_transforms(struct sfx_maxwell *maxwell, double time, double step,
-                                  struct sfx_evaluator *pulse)
+/* The real or imaginary part of exp(-2 pi i f t), by the number of the transform's part. */
+static double phase_factor(const struct sfx_maxwell_spectra *spectra, int part, double time)
+{
+    int frequency = part / 2;
+    double phase = -2 * M_PI * spectra->frequencies[frequency] * time;
+    return part % 2 ? sin(phase) : cos(phase);
+}
+
+/* By the trapezoidal rule. The pulse is the one that the fields get, so that what its samples miss
+ * of a sharp formula cancels in the cross-section. */
+void sfx_maxwell_submit_transforms(struct sfx_maxwell *maxwell, double step,
+                                   const struct sfx_maxwell_incident *incident)
 {
     struct sfx_maxwell_spectra *spectra = &maxwell->spectra;
+    struct sfx_maxwell_radar *radar = &maxwell->radar;
     struct sfx_maxwell_spread spread = {0, SFX_MAXWELL_FIELDS, 2 * spectra->count, true};
-    double weight = (spectra->last_step + step) / 2, incident = 0;
-    if (pulse)
-        SFX_TRY(sfx_evaluate(pulse, &(struct sfx_point){.t = time}, &incident));
-    for (int i = 0; i < spread.copies; i++) {
-        int frequency = i / 2;
-        double phase = -2 * M_PI * spectra->frequencies[frequency] * time;
-        spread.factors[i] = weight * (i % 2 ? sin(phase) : cos(phase));
-        maxwell->radar.taps.sums.constants[i] += spread.factors[i] * incident;
-    }
+    double weight = (spectra->last_step + step) / 2;
+    for (int i = 0; i < spread.copies; i++)
+        spread.factors[i] = weight * phase_factor(spectra, i, incident->time);
+    for (int i = 0; i < 2 * radar->count; i++)
+        radar->taps.sums.constants[i] += weight * sfx_maxwell_pulse(incident, radar->delay) *
+                                         phase_factor(spectra, i, incident->time - radar->delay);
     spectra->last_step = step;
     submit_spread(spread, &maxwell->fields, &spectra->sums, STARPU_RW);
-    return SFX_OK;
 }
 
 void sfx_maxwell_submit_snapshot(struct sfx_solver *solver, struct sfx_clock now)

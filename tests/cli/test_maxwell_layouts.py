@@ -112,6 +112,11 @@ REFUSALS = {
         {},
         ["boundaries.xmin.thickness", "not aligned with its box", "x = 0.3"],
     ),
+    "no layer": (
+        case(SQUARE, {"xmin": {"type": "pml", "thickness": 1e-9}}, STEPS),
+        {},
+        ["xmin.thickness", "whole macrocells"],
+    ),
     "only layers": (case({"box": box(2, 2)}, "pml", STEPS), {}, ["leave nothing", "along x"]),
     "closed to the wave": (
         case(SQUARE, "conductor", STEPS, physics={"incident": wave([1, 0], [0, 0, 1])}),

@@ -68,6 +68,34 @@ def test_a_run_that_ends_during_the_echo_says_so(starflux):
     assert "has not settled" not in starflux.run(scattering(), keys={"time.steps": 900}).stdout
 
 
+def block(starflux, pulse, centre=0, status=0):
+    """A square of glass, which `pulse`, a formula of s, reaches at s = 0."""
+    core = f"max(abs(x - {centre}), abs(y)) < 0.5"
+    shape = box(6, 6, size=3, origin=[centre - 1.5, -1.5], region=core)
+    wave = WAVE | {"pulse": pulse.replace("s", f"(t + {centre} - 4)"), "direction": [1, 0]}
+    physics = {"incident": wave, "materials": {"1": 2, "all": 1}}
+    problem = case({"box": shape, "degree": 3}, "pml", {"end": 30}, physics=physics)
+    keys = {"output.frequencies": [0.2, 0.5], "output.cross_section": True}
+    return starflux.run(problem, "--workers", 1, keys=keys, status=status)
+
+
+def test_a_cross_section_depends_on_neither_the_place_nor_the_pulse(starflux):
+    def widths(pulse, centre=0):
+        diagnostics = block(starflux, pulse, centre).diagnostics
+        return [diagnostics[f"cross_section_{number}"] for number in (1, 2)]
+
+    expected = widths("exp(-4*s^2)")
+    assert min(expected) > 0.1
+    for centre in (4, -50):
+        assert widths("exp(-4*s^2)", centre) == pytest.approx(expected, rel=1e-4)
+    assert widths("s > 0 && s < 0.5 ? 1 : 0") == pytest.approx(expected, rel=0.02)
+
+
+def test_a_cross_section_from_a_pulse_that_has_already_arrived_is_refused(starflux):
+    error = block(starflux, "exp(-4*(s + 3)^2)", status=2).error
+    assert "physics.incident.pulse" in error and "zero until t = 1" in error
+
+
 def test_source_and_receiver_can_change_places(starflux):
     there = scattering(receiver=[0, 1])
     back = scattering(receiver=[-0.6, -0.8])

@@ -323,7 +323,7 @@ def test_silver_muller_reflects_an_oblique_wave_as_theory_says(starflux):
     assert level == pytest.approx(decibels((1 - cosine) / (1 + cosine)), abs=1)
 
 
-@pytest.mark.parametrize("macrocells, steps", [((3, 3), 20000), ((3, 3, 3), 3000)])
+@pytest.mark.parametrize("macrocells, steps", [((3, 3), 20000), ((3, 3, 3), 8000)])
 def test_layers_stay_stable_in_a_long_run(starflux, macrocells, steps):
     """The energy leaves out the layers, whose noise flows in at first. Static charges remain."""
     problem = case({"box": box(*macrocells)}, "pml", {"steps": steps, "cfl": 1}, initial=NOISE)

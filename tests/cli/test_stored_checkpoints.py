@@ -8,7 +8,10 @@ from conftest import ROOT
 
 FIXTURES = sorted((ROOT / "tests" / "fixtures").glob("format-*/*"))
 # The physics with which a fixture's first steps were taken, where the default has changed since.
-AS_WRITTEN = {"format-1/les": {"physics.near_wall_reach": 0}}
+AS_WRITTEN = {
+    "format-1/les": {"physics.near_wall_reach": 0},
+    "format-1/maxwell": {"boundaries.xmin": {"type": "pml", "reflection": 1e-6}},
+}
 
 
 @pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: f"{path.parent.name}-{path.name}")
