@@ -1,6 +1,9 @@
 # A radio pulse hits a hollow aircraft from ahead and aside, and enters the cabin by an open door.
 solver: maxwell
-mesh: {file: aircraft.msh, degree: 3}
+mesh:
+  file: aircraft.msh
+  degree: 3
+  regions: {cabin: {degree: 5}} # it rings at twice the frequency of the pulse
 constants: {delay: 40e-9, width: 4e-9} # seconds; the spectrum peaks at 56 MHz
 physics:
   units: si

@@ -13,9 +13,9 @@ static const struct sfx_quantity quantities[] = {
     {"hx", "A m-1", "magnetic field along x"},
     {"hy", "A m-1", "magnetic field along y"},
     {"hz", "A m-1", "magnetic field along z"},
-    {"energy", "J", "of the fields outside the layers"},
-    {"electric_energy", "J", "the part of the electric field"},
-    {"magnetic_energy", "J", "the part of the magnetic field"},
+    {"energy", "J", "energy of the fields outside the layers"},
+    {"electric_energy", "J", "energy of the electric field"},
+    {"magnetic_energy", "J", "energy of the magnetic field"},
     {"peak_field", "V m-1", "largest magnitude of the electric field outside the layers"},
 };
 

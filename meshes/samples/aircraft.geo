@@ -26,6 +26,7 @@ For n In {1:corners}
   tailplane = i == 7 && j >= 3 && j <= 7 && k == 4;
   fin = i == 7 && j == 5 && k == 7;
   solid[n] = (fuselage && !cabin && !door) || wing || tailplane || fin;
+  inner[n] = cabin;
 
   // The nose and the tail taper, and the wing, the tailplane and the fin are swept back.
   x = xs[i];
@@ -61,6 +62,8 @@ For n In {1:corners}
 EndFor
 
 skin[] = {};
+inside[] = {};
+air[] = {};
 outside[] = {};
 For n In {1:corners}
   Call Locate;
@@ -90,6 +93,11 @@ For n In {1:corners}
     Surface Loop(n) = {n, n + 1, corners + n, corners + n + stride[1],
                        2 * corners + n, 2 * corners + n + stride[2]};
     Volume(n) = {n};
+    If (inner[n])
+      inside[] += n;
+    Else
+      air[] += n;
+    EndIf
   EndIf
 EndFor
 
@@ -99,4 +107,5 @@ Recombine Surface{:};
 Transfinite Volume{:};
 Physical Surface("skin", 1) = {skin[]};
 Physical Surface("outside", 2) = {outside[]};
-Physical Volume("air", 1) = {Volume{:}};
+Physical Volume("air", 1) = {air[]};
+Physical Volume("cabin", 2) = {inside[]};

@@ -114,4 +114,4 @@ def test_the_aircraft_shields_its_cabin_in_part(starflux):
     keys = {"output.fields": False}
     diagnostics = starflux.run(CASES / "aircraft.yaml", "--workers=1", keys=keys).diagnostics
     assert diagnostics["outside_peak"] == pytest.approx(1, abs=0.05)
-    assert 0.3 < diagnostics["cabin_peak"] < diagnostics["outside_peak"]
+    assert diagnostics["cabin_peak"] == pytest.approx(0.73, rel=0.06)  # as at degree 5 everywhere
