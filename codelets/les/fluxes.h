@@ -97,6 +97,12 @@ SFX_INLINE real sfx_diffused(const struct sfx_les_view *v, int field, ptrdiff_t 
     return value + v->ratio * (value - *sfx_cell(v, SFX_LES_PREDICTED, field, i, j, k));
 }
 
+SFX_INLINE real sfx_diffused_rise(const struct sfx_les_view *v, int field, ptrdiff_t i, int j,
+                                  int k)
+{
+    return sfx_diffused(v, field, i, j, k + 1) - sfx_diffused(v, field, i, j, k);
+}
+
 /* The diffusion through the face above a cell that has another above it. Its explicit part is added
  * to `flux`, and nothing is known yet. */
 SFX_INLINE struct sfx_level_face sfx_inner_diffusion(const struct sfx_les_view *v,
@@ -130,8 +136,7 @@ SFX_INLINE struct sfx_level_face sfx_inner_face(const struct sfx_les_view *v, st
     const real *c = sfx_cell(v, SFX_LES_STATE, kind.field, i, j, k);
     real advected = *sfx_cell(v, SFX_LES_FLUX, SFX_LES_W, i, j, k + 1) * (c[0] + c[layer->up]) / 2;
     struct sfx_level_face face = sfx_inner_diffusion(v, kind, layer, i, j, advected);
-    real rise = sfx_diffused(v, kind.field, i, j, k + 1) - sfx_diffused(v, kind.field, i, j, k);
-    face.known = -face.conductance * rise;
+    face.known = -face.conductance * sfx_diffused_rise(v, kind.field, i, j, k);
     return face;
 }
 

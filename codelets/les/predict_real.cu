@@ -43,8 +43,11 @@ static __device__ void climb_cell(const sfx_les_view &v, int i, int j, int k, ca
         forcing += sfx_sponge(&v, kind, &layer, i, j);
     sfx_level_face above =
         layer.up ? sfx_inner_face(&v, kind, &layer, i, j) : sfx_wall_face(&v, kind, 1, i, j);
-    if (Subgrid)
-        above.flux += sfx_near_wall_fluxes(&v, Field, i, j, k);
+    SFX_UNROLL
+    for (int top = 0; top < 2; top++) {
+        if (Subgrid && sfx_near_wall(&v, top, Field, k))
+            above = sfx_add_near_wall(&v, top, Field, i, j, k, above);
+    }
     carry = {above,
              sfx_predict_cell(&v, kind, &layer, i, j, carry.below, above, carry.lower, forcing)};
     *coupling_at(v, Field, i, j, k) = carry.lower.coupling;

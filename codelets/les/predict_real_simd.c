@@ -47,12 +47,12 @@ static void find_wall_faces(struct sfx_les_view v, struct sfx_kind kind, int top
         put_face(faces, i, sfx_wall_face(&v, kind, top, i, j));
 }
 
-static void add_near_wall_fluxes(struct sfx_les_view v, int top, int field, int j, int k,
-                                 real *restrict fluxes)
+static void add_near_wall(struct sfx_les_view v, int top, int field, int j, int k,
+                          struct faces faces)
 {
     SFX_INDEPENDENT
     for (ptrdiff_t i = 0; i < v.g.columns; i++)
-        fluxes[i] += sfx_near_wall_flux(&v, top, field, i, j, k);
+        put_face(faces, i, sfx_add_near_wall(&v, top, field, i, j, k, get_face(faces, i)));
 }
 
 SFX_INLINE void find_forcing(const struct sfx_les_view *v, struct sfx_kind kind, int j, int k,
@@ -104,7 +104,7 @@ SFX_INLINE void climb_line(const struct sfx_les_view *v, struct sfx_kind kind, s
             put_face(above, i, sfx_inner_face(v, kind, &layer, i, j));
         for (int top = 0; top < 2; top++) {
             if (sfx_near_wall(v, top, kind.field, k))
-                add_near_wall_fluxes(*v, top, kind.field, j, k, above.flux);
+                add_near_wall(*v, top, kind.field, j, k, above);
         }
     } else {
         find_wall_faces(*v, kind, 1, j, above);

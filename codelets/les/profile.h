@@ -52,9 +52,12 @@ SFX_INLINE double sfx_diffusive_flux(const struct sfx_les_view *v, struct sfx_ki
 {
     const struct sfx_layer layer = sfx_layer_at(&v->g, k);
     const real *c = sfx_cell(v, SFX_LES_STATE, kind.field, i, j, k);
-    const struct sfx_level_face face = sfx_inner_diffusion(v, kind, &layer, i, j, 0);
-    return face.flux - face.conductance * ((double)c[layer.up] - c[0]) +
-           sfx_near_wall_fluxes(v, kind.field, i, j, k);
+    struct sfx_level_face face = sfx_inner_diffusion(v, kind, &layer, i, j, 0);
+    for (int top = 0; top < 2; top++) {
+        if (sfx_near_wall(v, top, kind.field, k))
+            face.conductance += sfx_near_wall_conductance(v, top, i, j, k);
+    }
+    return face.flux - face.conductance * ((double)c[layer.up] - c[0]);
 }
 
 SFX_INLINE void sfx_add_face_moments(const struct sfx_les_view *v, bool terrain, int i, int j,

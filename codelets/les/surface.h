@@ -86,13 +86,10 @@ SFX_INLINE void sfx_slide(const struct sfx_patch *patch, double viscosity, doubl
 }
 
 /* What near_wall.h spreads. Stable air confines eddies to where phi is not far above 1. */
-SFX_INLINE void sfx_lend_stress(const struct sfx_patch *patch, double reach, double drag,
+SFX_INLINE void sfx_lend_stress(const struct sfx_patch *patch, double reach, double friction,
                                 double phi, double *items)
 {
-    SFX_UNROLL
-    for (int axis = 0; axis < 3; axis++)
-        items[SFX_LES_STRESS + axis] =
-            -patch->inward * patch->area * drag * patch->tangential[axis];
+    items[SFX_LES_STRESS] = patch->area * friction * friction;
     items[SFX_LES_INVERSE_REACH] =
         patch->depth * (1 / reach + fmax(phi - 1, 0.0) / patch->distance);
 }
@@ -119,7 +116,7 @@ SFX_INLINE void sfx_rough_surface(const struct sfx_les_view *v,
     sfx_slide(patch, v->viscosity, ratio * friction, ratio * law.phi[0] / (SFX_KARMAN * d), items);
     items[SFX_LES_FRICTION_VELOCITY] = friction;
     if (surface->reach > 0)
-        sfx_lend_stress(patch, surface->reach, ratio * friction, law.phi[0], items);
+        sfx_lend_stress(patch, surface->reach, friction, law.phi[0], items);
     if (surface->heating == SFX_LES_THETA_GRADIENT)
         return;
     double transfer = flux_given ? 1 : friction * SFX_KARMAN / law.integral[1];

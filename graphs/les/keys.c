@@ -41,7 +41,7 @@ const struct sfx_key sfx_les_keys[] = {
      .help = "The subgrid model."},
     {"physics.smagorinsky", SFX_KEY_NUMBER, .fallback = "0.18", .min = 0, .max = 1,
      .flags = POSITIVE, .help = "Its constant."},
-    {"physics.near_wall_reach", SFX_KEY_NUMBER, .fallback = "2", .min = 0, .max = 10, .flags = FREE,
+    {"physics.near_wall_reach", SFX_KEY_NUMBER, .fallback = "5", .min = 0, .max = 20, .flags = FREE,
      .help =
          "Over how many grid spacings that model spreads a rough surface's stress; 0 for none."},
     {"physics.turbulent_prandtl", SFX_KEY_NUMBER, .fallback = "1/3", .flags = POSITIVE,

@@ -5,78 +5,83 @@ import pytest
 from conftest import ROOT
 
 LEAN = {"output.pictures": False, "output.paraview": False, "checkpoint": False}
-KARMAN, Z0, WIND, STEP = 0.4, 0.1, 5, 1e-4
-WIDTH, THICKNESS, LEVELS = 40, 20, 16
+KARMAN, Z0, WIND, SHEAR, STEP = 0.4, 0.1, 5, 0.025, 1e-4
+WIDTH, THICKNESS, LEVELS = 40, 20, 32
 TOP = THICKNESS * LEVELS
 ROUGH = {"type": "rough", "z0": Z0}
-FACES = THICKNESS * np.arange(LEVELS + 1)[:, None]
+FACES = THICKNESS * np.arange(1, LEVELS)[:, None]  # the inner ones
 
 
 def run(starflux, case, keys=None):
     return starflux.run(case, "--device=cpu", "--workers=1", keys=LEAN | (keys or {}))
 
 
-def braking(starflux, boundaries, keys=None):
-    """One short step of a uniform wind along y, which has no shear for a viscosity to act on."""
+def added_stress(starflux, boundaries, keys=None, distance="h"):
+    """On the inner faces of a sheared wind along y, by which one short step differs with it.
+
+    Returns what each column's momentum felt, what the profiles report, and the run.
+    """
     case = {
         "solver": "les",
         "mesh": {"cells": [12, 2, LEVELS], "size": [12 * WIDTH, 2 * WIDTH, TOP]},
-        "physics": {"viscosity": 0},
         "boundaries": boundaries,
-        "initial": {"v": WIND},
+        "initial": {"v": f"{WIND} + {SHEAR} * {distance}"},
         "time": {"steps": 1, "step": STEP},
     }
-    return run(starflux, case, keys)
+    keys = keys or {}
+    on, off = (run(starflux, case, keys | more) for more in ({}, {"physics.near_wall_reach": 0}))
+    gain = (on.fields.v - off.fields.v).values[-1, :, 0] / STEP * THICKNESS
+    assert gain.sum(axis=0) == pytest.approx(0, abs=1e-5)
+    profiles, plain = (result.dataset("profiles.nc").isel(time=0) for result in (on, off))
+    reported = (plain.v_flux_subgrid - profiles.v_flux_subgrid).values[1:-1]
+    return np.cumsum(gain, axis=0)[:-1], reported, on
 
 
-def stresses_felt(result, stretch=1):
-    """On each face but the last, from the momentum that the cells above it lost."""
-    loss = (WIND - result.fields.v.values[-1, :, 0]) / STEP * THICKNESS * stretch
-    return np.cumsum(loss[::-1], axis=0)[::-1]
+def neutral_friction(stretch=1, area=1):
+    centre = stretch * THICKNESS / 2
+    return KARMAN * (WIND + SHEAR * centre) / np.log(centre / area / Z0)
 
 
-def shares(depth=1, reach=2 * WIDTH):
-    length = 0.18 * np.cbrt(WIDTH * WIDTH * THICKNESS) / KARMAN
-    unmixed = np.where(FACES > 0, FACES**2 / (FACES**2 + length**2), 1)
-    return unmixed * np.maximum(1 - depth * FACES / reach, 0) ** 2
+def expected_stress(friction, stretch=1, area=1, reach=5 * WIDTH):
+    length = 0.18 * np.cbrt(WIDTH * WIDTH * THICKNESS)
+    unmixed = 1 - 1 / (1 + (KARMAN * FACES / length) ** 2)
+    unresolved = np.maximum(1 - stretch / area * FACES / reach, 0) ** 2
+    sheared = np.minimum(1, SHEAR * stretch * FACES * KARMAN / friction)
+    return area * friction**2 * unmixed * unresolved * sheared
 
 
-def neutral_stress(depth=1):
-    return (KARMAN * WIND / np.log(depth * THICKNESS / 2 / Z0)) ** 2
-
-
-@pytest.mark.parametrize("end", ["zmin", "zmax"])
-def test_the_cells_feel_the_stress_that_the_profiles_report(starflux, end):
-    result = braking(starflux, {end: ROUGH})
-    expected = neutral_stress() * shares()[:, 0]
-    upwards = -expected if end == "zmin" else expected[::-1]
-    assert result.dataset("profiles.nc").v_flux_subgrid.values[0] == pytest.approx(upwards)
-    assert stresses_felt(result)[:, 0] == pytest.approx(upwards[-1] - upwards[:-1], abs=1e-5)
+@pytest.mark.parametrize(("end", "distance"), [("zmin", "z"), ("zmax", "(Lz - z)")])
+def test_the_cells_feel_the_stress_that_the_profiles_report(starflux, end, distance):
+    felt, reported, _ = added_stress(starflux, {end: ROUGH}, distance=distance)
+    expected = expected_stress(neutral_friction())[:, 0]
+    expected = expected if end == "zmin" else -expected[::-1]
+    assert reported == pytest.approx(expected, abs=1e-7)
+    assert felt[:, 0] == pytest.approx(expected, abs=1e-5)
 
 
 def test_over_a_ridge_it_reaches_along_the_normal(starflux):
-    result = braking(starflux, {"zmin": ROUGH}, {"mesh.terrain": "40 * sin(2*pi*x/Lx)"})
-    ground = result.fields.terrain.values[0]
-    stretch = 1 - (ground - ground.min()) / TOP
-    area = np.hypot(1, (np.roll(ground, -1) - np.roll(ground, 1)) / (2 * WIDTH))
-    expected = area * neutral_stress(stretch / area) * shares(stretch / area)
-    assert stresses_felt(result, stretch) == pytest.approx(expected[:-1], abs=1e-5)
+    height = 40 * np.sin(2 * np.pi * (np.arange(12) + 0.5) / 12)
+    stretch = 1 - (height - height.min()) / TOP
+    area = np.hypot(1, (np.roll(height, -1) - np.roll(height, 1)) / (2 * WIDTH))
+    felt, _, _ = added_stress(starflux, {"zmin": ROUGH}, {"mesh.terrain": "40 * sin(2*pi*x/Lx)"})
+    expected = expected_stress(neutral_friction(stretch, area), stretch, area)
+    assert stretch * felt == pytest.approx(expected, abs=1e-5)
 
 
 def test_stable_air_shortens_its_reach(starflux):
-    result = braking(starflux, {"zmin": ROUGH | {"theta": 299.5}}, {"initial.theta": 300})
+    ground = {"zmin": ROUGH | {"theta": 299.5}}
+    _, reported, result = added_stress(starflux, ground, {"initial.theta": 300})
     start = result.dataset("profiles.nc").isel(time=0)
-    stress, heating = -start.v_flux_subgrid.values, float(start.theta_flux_subgrid[0])
-    obukhov = -(stress[0] ** 1.5) / (KARMAN * 9.81 / 300 * heating)
-    reach = 1 / (1 / (2 * WIDTH) + 4.8 / obukhov)
-    assert 1.2 * THICKNESS < reach < 1.5 * WIDTH
-    assert stress / stress[0] == pytest.approx(shares(reach=reach)[:, 0], abs=1e-4)
+    friction = float(-start.v_flux_subgrid[0]) ** 0.5
+    obukhov = -(friction**3) / (KARMAN * 9.81 / 300 * float(start.theta_flux_subgrid[0]))
+    reach = 1 / (1 / (5 * WIDTH) + 4.8 / obukhov)
+    assert 1.5 * THICKNESS < reach < 2 * WIDTH
+    assert reported == pytest.approx(expected_stress(friction, reach=reach)[:, 0], abs=1e-5)
 
 
-@pytest.mark.parametrize("keys", [{"physics.near_wall_reach": 0}, {"physics.subgrid": "none"}])
-def test_without_it_only_the_first_cell_is_braked(starflux, keys):
-    felt = stresses_felt(braking(starflux, {"zmin": ROUGH}, keys))[:, 0]
-    assert felt == pytest.approx([neutral_stress()] + [0] * (LEVELS - 1), abs=1e-5)
+def test_a_direct_simulation_has_none(starflux):
+    felt, reported, _ = added_stress(starflux, {"zmin": ROUGH}, {"physics.subgrid": "none"})
+    assert not felt.any() and not reported.any()
 
 
 @pytest.mark.parametrize("levels", [{}, {"mesh.first_cell": 10}], ids=["even", "stretched"])
