@@ -115,6 +115,9 @@ SFX_INLINE void sfx_rough_surface(const struct sfx_les_view *v,
     double friction = ratio * speed;
     sfx_slide(patch, v->viscosity, ratio * friction, ratio * law.phi[0] / (SFX_KARMAN * d), items);
     items[SFX_LES_FRICTION_VELOCITY] = friction;
+    /* The drag is quadratic, which doubles its response; the cell is twice the distance deep. */
+    items[SFX_LES_COUPLING_RATE] =
+        ratio * friction * sqrt(patch->area * patch->area - 1) / (patch->area * patch->area * d);
     if (surface->reach > 0)
         sfx_lend_stress(patch, surface->reach, friction, law.phi[0], items);
     if (surface->heating == SFX_LES_THETA_GRADIENT)

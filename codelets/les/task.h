@@ -80,6 +80,7 @@ enum sfx_les_surface_item {
     SFX_LES_WALL_DERIVATIVE = SFX_LES_EXPLICIT_FLUX + 4, /* along z, for the subgrid model */
     SFX_LES_GIVEN_GRADIENT = SFX_LES_WALL_DERIVATIVE + 4,
     SFX_LES_FRICTION_VELOCITY,
+    SFX_LES_COUPLING_RATE, /* of a rough slope's explicit drag of each velocity on the others */
     SFX_LES_STRESS,        /* of a rough surface: its magnitude per horizontal area */
     SFX_LES_INVERSE_REACH, /* of that stress, in level heights */
     SFX_LES_SURFACE_ITEMS

@@ -117,6 +117,13 @@ SFX_INLINE real sfx_strain_squared(const struct sfx_les_view *v, bool terrain, b
            yz * yz;
 }
 
+/* Also for NaN. */
+SFX_INLINE real sfx_bounded_rate(real square)
+{
+    const real runaway = 1e30F;
+    return square < runaway ? square : runaway;
+}
+
 /* The square of a rate whose product with the step should not exceed the CFL number. The weights
  * put each process on the edge of third-order Adams-Bashforth's stability at the same product. */
 SFX_INLINE real sfx_rate_squared(const struct sfx_les_view *v, const struct sfx_closure *closure,
@@ -144,9 +151,8 @@ SFX_INLINE real sfx_rate_squared(const struct sfx_les_view *v, const struct sfx_
     real of_momentum = v->viscosity + 2 * eddy;
     real of_heat = v->diffusivity + eddy * v->inverse_prandtl;
     real diffusion = SFX_MAX(of_momentum, of_heat) * stiffness;
-    real sum = advection * advection + 2 * (diffusion * diffusion + fabs(stratification));
-    const real runaway = 1e30F;
-    return sum < runaway ? sum : runaway;
+    return sfx_bounded_rate(advection * advection +
+                            2 * (diffusion * diffusion + fabs(stratification)));
 }
 
 /* Stores the eddy viscosity, and returns the square of the cell's rate. */
@@ -174,7 +180,12 @@ SFX_INLINE real sfx_close_cell(const struct sfx_les_view *v, const struct sfx_cl
     /* A wall's own gradient drives no waves. */
     if (!inner)
         stratification = v->buoyancy * (layer->up ? above : layer->down ? below : 0);
-    return sfx_rate_squared(v, closure, terrain, column, layer, eddy, stratification, i, j);
+    real square = sfx_rate_squared(v, closure, terrain, column, layer, eddy, stratification, i, j);
+    if (terrain && !inner && layer->k == 0) {
+        real coupling = *sfx_surface(v, 0, SFX_LES_COUPLING_RATE, i, j);
+        square = sfx_bounded_rate(SFX_MAX(2 * coupling * coupling, square));
+    }
+    return square;
 }
 
 SFX_INLINE double sfx_tag_rate(const struct sfx_closure *closure, double rate_squared, int i, int j,

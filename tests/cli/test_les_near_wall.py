@@ -93,3 +93,16 @@ def test_a_neutral_layer_follows_the_log_law(starflux, levels):
     friction = float(-mean.u_flux_subgrid[0]) ** 0.5
     wind = mean.u.sel(z=slice(0, 100))
     assert wind.values == pytest.approx(friction / KARMAN * np.log(wind.z.values / Z0), rel=0.1)
+
+
+def test_the_step_respects_the_drag_of_a_steep_slope_on_thin_cells(starflux):
+    """Advection alone would allow twice the step at which that drag grows."""
+    keys = {
+        "constants.depth": 500,
+        "mesh.cells": [32, 4, 24],
+        "mesh.first_cell": 1,
+        "mesh.terrain": "100 * sin(4*pi*x/Lx)",
+        "time.end": 300,
+    }
+    speeds = run(starflux, ROOT / "bench" / "neutral-layer.yaml", keys).series.largest_speed
+    assert speeds.max() < 1.5 * speeds[0]
