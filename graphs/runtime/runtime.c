@@ -86,10 +86,20 @@ static void pin_worker(void *unused)
     sched_setaffinity(0, sizeof(cpu_set_t), &running->machine.core_sets[starpu_worker_get_id()]);
 }
 
+static int spare_cores(const struct sfx_layout *layout)
+{
+    return layout->machine.cores - layout->cpu_workers - layout->cuda_workers;
+}
+
+static bool shares_a_core_with_mpi(const struct sfx_layout *layout)
+{
+    return sfx_rank_count() > 1 && layout->machine.exclusive && spare_cores(layout) == 0;
+}
+
 /* Fewer workers than cores are left to the kernel, so that runs side by side do not collide. */
 static bool should_pin(const struct sfx_layout *layout)
 {
-    int spare = layout->machine.cores - layout->cpu_workers - layout->cuda_workers;
+    int spare = spare_cores(layout);
     bool fills_share = spare == 0 || (spare == 1 && sfx_rank_count() > 1);
     return layout->machine.exclusive && fills_share && getenv("STARPU_WORKERS_NOBIND");
 }
@@ -98,7 +108,8 @@ static bool should_pin(const struct sfx_layout *layout)
  * steal each task of a chain from the core that holds its data. So one that is idle soon yields,
  * and later sleeps for a small share of the time that it has been idle. A GPU's worker keeps
  * polling. StarPU also calls this between tasks, where a yield would hand a time slice to any busy
- * program. */
+ * program. It is worth that only to let the MPI thread send what the last task made: the other rank
+ * would wait for the whole of the next. */
 static unsigned rest_if_idle(void *unused)
 {
     const double yield_after = 10e-6;
@@ -109,6 +120,8 @@ static unsigned rest_if_idle(void *unused)
     (void)unused;
     int worker = starpu_worker_get_id();
     int64_t tasks = worker < 0 ? 0 : sfx_tasks_run_by(worker);
+    if (tasks != tasks_then && shares_a_core_with_mpi(running))
+        sched_yield();
     if (tasks != tasks_then)
         idle_since = sfx_wall_seconds();
     tasks_then = tasks;
