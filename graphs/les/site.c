@@ -251,14 +251,6 @@ static int fill_stencils(void *context, struct sfx_rows rows)
     return SFX_OK;
 }
 
-static starpu_data_handle_t handle_with(const void *items, size_t bytes)
-{
-    starpu_data_handle_t handle = sfx_handle_create(bytes);
-    memcpy(sfx_handle_acquire(handle, STARPU_W), items, bytes);
-    starpu_data_release(handle);
-    return handle;
-}
-
 static int allocate(struct sfx_les *les, void *state)
 {
     struct sfx_les_site *own = state;
@@ -271,7 +263,8 @@ static int allocate(struct sfx_les *les, void *state)
             (struct sfx_state_array){own->sums_name, &own->sums, .is_average = true};
     }
     if (own->tapped > 0)
-        own->tap_table = handle_with(own->taps, sizeof *own->taps * SFX_SITE_TAPS * own->tapped);
+        own->tap_table =
+            sfx_handle_holding(own->taps, sizeof *own->taps * SFX_SITE_TAPS * own->tapped);
     if (own->site.probe_sums.count > 0)
         sfx_reduction_create(&own->tap_results, solver->tiling.local, own->site.probe_sums.width,
                              0);
@@ -316,7 +309,7 @@ static int start(struct sfx_les *les, void *state, struct sfx_clock now, bool re
         memset(sums->values, 0, bytes);
     own->tap_sums = sfx_alloc(les->solver.tiling.local, sizeof(starpu_data_handle_t));
     FOR_EACH_TILE (tile, les->domain.tiling)
-        own->tap_sums[tile] = handle_with(sums->values, bytes);
+        own->tap_sums[tile] = sfx_handle_holding(sums->values, bytes);
     return SFX_OK;
 }
 

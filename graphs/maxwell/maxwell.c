@@ -134,11 +134,7 @@ static starpu_data_handle_t share_samples(struct sfx_maxwell_samples samples)
 {
     if (samples.count == 0)
         return NULL;
-    size_t bytes = samples.count * sizeof *samples.values;
-    starpu_data_handle_t handle = sfx_handle_create(bytes);
-    memcpy(sfx_handle_acquire(handle, STARPU_W), samples.values, bytes);
-    starpu_data_release(handle);
-    return handle;
+    return sfx_handle_holding(samples.values, samples.count * sizeof *samples.values);
 }
 
 /* Every rank evaluates the same pulses, so all fail alike. */

@@ -18,10 +18,7 @@ void sfx_taps_create(struct sfx_taps *taps, const struct sfx_array *array, const
             list(context, tile, sum, &own);
             own.items[sum + 1].index = own.count;
         }
-        taps->lists[tile] = sfx_handle_create(own.count * sizeof *own.items);
-        memcpy(sfx_handle_acquire(taps->lists[tile], STARPU_W), own.items,
-               own.count * sizeof *own.items);
-        starpu_data_release(taps->lists[tile]);
+        taps->lists[tile] = sfx_handle_holding(own.items, own.count * sizeof *own.items);
         free(own.items);
     }
 }

@@ -42,6 +42,14 @@ starpu_data_handle_t sfx_handle_create(size_t bytes)
     return handle;
 }
 
+starpu_data_handle_t sfx_handle_holding(const void *data, size_t bytes)
+{
+    starpu_data_handle_t handle = sfx_handle_create(bytes);
+    memcpy(sfx_handle_acquire(handle, STARPU_W), data, bytes);
+    starpu_data_release(handle);
+    return handle;
+}
+
 void sfx_handle_destroy(starpu_data_handle_t handle)
 {
     if (!handle)

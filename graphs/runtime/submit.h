@@ -15,6 +15,8 @@ void sfx_submit_start(MPI_Comm communicator, struct sfx_core_limits limits);
 
 /* A block of memory with no home: it exists only where a task has used it. */
 starpu_data_handle_t sfx_handle_create(size_t bytes);
+/* The same, filled with a copy of `data`. */
+starpu_data_handle_t sfx_handle_holding(const void *data, size_t bytes);
 /* Frees it once the tasks submitted so far are done with it. Accepts NULL. */
 void sfx_handle_destroy(starpu_data_handle_t handle);
 /* The same for a list of them, which it frees too. Accepts NULL. */

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 
@@ -84,14 +83,6 @@ static int survey_subcell(void *context, struct sfx_local_subcell place)
     return SFX_OK;
 }
 
-static starpu_data_handle_t handle_of(const void *data, size_t bytes)
-{
-    starpu_data_handle_t handle = sfx_handle_create(bytes);
-    memcpy(sfx_handle_acquire(handle, STARPU_W), data, bytes);
-    starpu_data_release(handle);
-    return handle;
-}
-
 static struct sfx_poisson_tile sort_by_column(const struct sfx_tile *tile, int columns,
                                               const int *column_of, const double *weights)
 {
@@ -103,9 +94,9 @@ static struct sfx_poisson_tile sort_by_column(const struct sfx_tile *tile, int c
         starts[column + 1] += starts[column];
     for (int node = tile->columns - 1; node >= 0; node--)
         nodes[--starts[column_of[node]]] = (struct sfx_column_node){weights[node], node};
-    struct sfx_poisson_tile made = {handle_of(column_of, tile->pitch * sizeof *column_of),
-                                    handle_of(starts, (columns + 1) * sizeof *starts),
-                                    handle_of(nodes, tile->columns * sizeof *nodes)};
+    struct sfx_poisson_tile made = {sfx_handle_holding(column_of, tile->pitch * sizeof *column_of),
+                                    sfx_handle_holding(starts, (columns + 1) * sizeof *starts),
+                                    sfx_handle_holding(nodes, tile->columns * sizeof *nodes)};
     free(starts);
     free(nodes);
     return made;
