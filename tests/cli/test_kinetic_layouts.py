@@ -1,7 +1,13 @@
 """The same kinetic run on any layout. This file needs only pytest and the standard library."""
 
 import pytest
-from layouts import WITH_A_GPU, run_in_layout
+from layouts import (
+    WITH_A_GPU,
+    assert_a_restart_gives_the_same_bits,
+    figures,
+    run_in_layout,
+    run_serially,
+)
 from transport_cases import QUIET, SAMPLES, box, patchwork
 
 # Errors against this lopsided formula are fingerprints of whole fields, in the summary.
@@ -63,15 +69,10 @@ LAYOUTS = {
 } | WITH_A_GPU
 
 
-def figures(result):
-    totals = {k: v for k, v in result.diagnostics.items() if k != "solves_per_subcell"}
-    return totals | {field: norms["l2"] for field, norms in result.summary["errors"].items()}
-
-
 @pytest.fixture(scope="module", params=CASES)
 def reference(request, module_starflux):
     problem = CASES[request.param]
-    return problem, module_starflux.run(problem, "--device", "cpu", "--workers", 1, "--tiles", 1)
+    return problem, run_serially(module_starflux, problem)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -83,10 +84,7 @@ def test_layouts_agree(request, starflux, reference, layout):
 
 def test_a_restart_gives_the_same_bits_or_moves_to_other_ranks(starflux, reference):
     problem, expected = reference
-    whole = starflux.run(problem, "--tiles", 4, "--sched", "eager")
-    first = starflux.run(problem, "--tiles", 4, keys={"time.steps": 5})
-    rest = starflux.run(problem, "--tiles", 4, "--restart", folder=first.folder)
-    assert (rest.summary["first_step"], rest.state_hash) == (5, whole.state_hash)
+    assert_a_restart_gives_the_same_bits(starflux, problem, tiles=4, step=5)
     first = starflux.run(problem, "--tiles", 9, keys={"time.steps": 5})
     moved = starflux.run(problem, "--restart", folder=first.folder, ranks=3)
     assert figures(moved) == pytest.approx(figures(expected), rel=1e-9, abs=1e-9)

@@ -6,7 +6,13 @@ This file needs only pytest and the standard library.
 import re
 
 import pytest
-from layouts import WITH_A_GPU, run_in_layout
+from layouts import (
+    WITH_A_GPU,
+    assert_a_restart_gives_the_same_bits,
+    figures,
+    run_in_layout,
+    run_serially,
+)
 from maxwell_cases import FIELDS, NOISE, case
 from transport_cases import SAMPLES, box, patchwork
 
@@ -47,15 +53,10 @@ LAYOUTS = {
 } | WITH_A_GPU
 
 
-def figures(result):
-    errors = result.summary["errors"]
-    return result.diagnostics | {field: norms["l2"] for field, norms in errors.items()}
-
-
 @pytest.fixture(scope="module", params=CASES)
 def reference(request, module_starflux):
     problem = CASES[request.param]
-    return problem, module_starflux.run(problem, "--device", "cpu", "--workers", 1, "--tiles", 1)
+    return problem, run_serially(module_starflux, problem)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -81,10 +82,7 @@ def test_the_gpu_agrees_at_every_degree(gpu, starflux, dimension):
 
 def test_a_restart_gives_the_same_bits_or_moves_to_other_ranks(starflux, reference):
     problem, expected = reference
-    whole = starflux.run(problem, "--tiles", 4, "--sched", "eager")
-    first = starflux.run(problem, "--tiles", 4, keys={"time.steps": 5})
-    rest = starflux.run(problem, "--tiles", 4, "--restart", folder=first.folder)
-    assert (rest.summary["first_step"], rest.state_hash) == (5, whole.state_hash)
+    assert_a_restart_gives_the_same_bits(starflux, problem, tiles=4, step=5)
     first = starflux.run(problem, "--tiles", 9, keys={"time.steps": 5})
     moved = starflux.run(problem, "--restart", folder=first.folder, ranks=3)
     assert figures(moved) == pytest.approx(figures(expected), rel=1e-11)

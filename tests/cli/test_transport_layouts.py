@@ -1,7 +1,7 @@
 """The same transport on any layout. This file needs only pytest and the standard library."""
 
 import pytest
-from layouts import WITH_A_GPU, run_in_layout
+from layouts import WITH_A_GPU, assert_a_restart_gives_the_same_bits, run_in_layout, run_serially
 from transport_cases import QUIET, SAMPLES, box, case, patchwork, periodic
 
 # Errors against this lopsided formula are fingerprints of the whole field, in the summary.
@@ -40,7 +40,7 @@ def figures(result):
 @pytest.fixture(scope="module", params=CASES)
 def reference(request, module_starflux):
     problem = CASES[request.param] | PROBE
-    return problem, module_starflux.run(problem, "--device", "cpu", "--workers", 1, "--tiles", 1)
+    return problem, run_serially(module_starflux, problem)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -71,10 +71,7 @@ def test_wide_wavefronts_on_a_gpu(gpu, starflux, dimension, degree, subcells, be
 
 def test_schedulers_and_restarts_give_the_same_bits(starflux, reference):
     problem, _ = reference
-    whole = starflux.run(problem, "--tiles", 4, "--sched", "eager")
-    first = starflux.run(problem, "--tiles", 4, keys={"time.steps": 13})
-    rest = starflux.run(problem, "--tiles", 4, "--restart", folder=first.folder)
-    assert (rest.summary["first_step"], rest.state_hash) == (13, whole.state_hash)
+    assert_a_restart_gives_the_same_bits(starflux, problem, tiles=4, step=13)
 
 
 def test_a_restart_may_change_the_ranks_and_the_step(starflux):

@@ -1,7 +1,7 @@
 """The same two-fluid run on any layout. This file needs only pytest and the standard library."""
 
 import pytest
-from layouts import WITH_A_GPU, run_in_layout
+from layouts import WITH_A_GPU, figures, run_in_layout, run_serially
 from transport_cases import QUIET
 from two_fluid_cases import SOD, case
 
@@ -38,15 +38,10 @@ LAYOUTS = {
 } | WITH_A_GPU
 
 
-def figures(result):
-    errors = result.summary["errors"]
-    return result.diagnostics | {field: norms["l2"] for field, norms in errors.items()}
-
-
 @pytest.fixture(scope="module", params=CASES)
 def reference(request, module_starflux):
     problem = CASES[request.param]
-    return problem, module_starflux.run(problem, "--device", "cpu", "--workers", 1, "--tiles", 1)
+    return problem, run_serially(module_starflux, problem)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

@@ -4,7 +4,13 @@ import math
 
 import pytest
 from conftest import CASES
-from layouts import WITH_A_GPU, run_in_layout
+from layouts import (
+    WITH_A_GPU,
+    assert_a_restart_gives_the_same_bits,
+    figures,
+    run_in_layout,
+    run_serially,
+)
 from transport_cases import QUIET, box
 
 MAXWELLIAN = "exp(-vx^2/2)/sqrt(2*pi)"
@@ -189,14 +195,9 @@ LAYOUTS = {
 } | WITH_A_GPU
 
 
-def figures(result):
-    totals = {k: v for k, v in result.diagnostics.items() if k != "solves_per_subcell"}
-    return totals | {field: norms["l2"] for field, norms in result.summary["errors"].items()}
-
-
 @pytest.fixture(scope="module")
 def reference(module_starflux):
-    return module_starflux.run(EVERYTHING, "--device", "cpu", "--workers", 1, "--tiles", 1)
+    return run_serially(module_starflux, EVERYTHING)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -206,7 +207,4 @@ def test_layouts_agree(request, starflux, reference, layout):
 
 
 def test_schedulers_and_restarts_give_the_same_bits(starflux):
-    whole = starflux.run(EVERYTHING, "--tiles", 3, "--sched", "eager")
-    first = starflux.run(EVERYTHING, "--tiles", 3, keys={"time.steps": 1})
-    rest = starflux.run(EVERYTHING, "--tiles", 3, "--restart", folder=first.folder)
-    assert (rest.summary["first_step"], rest.state_hash) == (1, whole.state_hash)
+    assert_a_restart_gives_the_same_bits(starflux, EVERYTHING, tiles=3, step=1)
