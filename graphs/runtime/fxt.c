@@ -9,6 +9,7 @@
 
 #include "base/files.h"
 #include "base/memory.h"
+#include "base/scratch.h"
 #include "graphs/runtime/ranks.h"
 
 #ifdef STARPU_USE_FXT
@@ -17,7 +18,7 @@ static const bool available = true;
 static const bool available = false;
 #endif
 
-static char *temporary;
+static struct sfx_scratch temporary;
 static bool started, full;
 static int most_events;
 
@@ -25,16 +26,10 @@ int sfx_fxt_prepare(void)
 {
     if (!available)
         return sfx_fail(SFX_FAILED, "this StarPU was configured without --enable-fxt");
-    const char *parent = getenv("TMPDIR");
-    char *path = sfx_format("%s/starflux-fxt-XXXXXX", parent && *parent ? parent : "/tmp");
     /* StarPU's ranks wait for each other if they trace, so all do or none. */
-    temporary = mkdtemp(path);
-    int status = temporary ? SFX_OK : sfx_fail_file("create the folder", path);
-    if (!temporary)
-        free(path);
-    SFX_TRY(sfx_agree(status));
+    SFX_TRY(sfx_agree(sfx_scratch_make(sfx_scratch_parent(), &temporary)));
     setenv("STARPU_FXT_TRACE", "1", 1);
-    setenv("STARPU_FXT_PREFIX", temporary ? temporary : "", 1);
+    setenv("STARPU_FXT_PREFIX", temporary.path, 1);
     setenv("STARPU_FXT_SUFFIX", SFX_FXT_STEM, 1);
     starpu_fxt_autostart_profiling(0);
     return SFX_OK;
@@ -91,8 +86,5 @@ void sfx_fxt_stop(void)
 
 void sfx_fxt_release(void)
 {
-    if (temporary)
-        sfx_remove_tree(temporary);
-    free(temporary);
-    temporary = NULL;
+    sfx_scratch_remove(&temporary);
 }

@@ -14,19 +14,14 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/memory.h"
+#include "base/scratch.h"
 
 static char cache[PATH_MAX]; /* empty for a user without a home */
-static char *copy;
+static struct sfx_scratch copy;
 static int lock = -1;
 /* StarPU also looks for models under this variable's folder, and writes to those that it finds. */
 static const char second_home[] = "XDG_CACHE_HOME";
 static char *users_second_home;
-
-static const char *variable_or(const char *name, const char *fallback)
-{
-    const char *value = getenv(name);
-    return value ? value : fallback;
-}
 
 static void find_cache(void)
 {
@@ -42,29 +37,20 @@ static void find_cache(void)
         sfx_make_folders(cache);
 }
 
-static char *new_folder_in(const char *parent)
+static bool make_copy_in(const char *parent)
 {
     const double room = 4 << 20;
     struct statvfs disk;
-    if (statvfs(parent, &disk) != 0 || (double)disk.f_bavail * (double)disk.f_frsize < room)
-        return NULL;
-    char *path = sfx_format("%s/starflux-XXXXXX", parent);
-    if (mkdtemp(path))
-        return path;
-    free(path);
-    return NULL;
+    return statvfs(parent, &disk) == 0 && (double)disk.f_bavail * (double)disk.f_frsize >= room &&
+           sfx_scratch_make(parent, &copy) == SFX_OK;
 }
 
 static int make_copy_folder(void)
 {
-    const char *scratch = variable_or("TMPDIR", "/tmp");
-    copy = new_folder_in(scratch);
-    if (!copy)
-        copy = new_folder_in(cache);
-    if (!copy)
-        return sfx_fail(SFX_FAILED, "cannot write to %s; set TMPDIR to a writable folder with room",
-                        scratch);
-    return SFX_OK;
+    if (make_copy_in(sfx_scratch_parent()) || make_copy_in(cache))
+        return SFX_OK;
+    return sfx_fail(SFX_FAILED, "cannot write to %s; set TMPDIR to a writable folder with room",
+                    sfx_scratch_parent());
 }
 
 /* StarPU calibrates again whenever the GPU count changes, so each count gets a name of its own. */
@@ -87,7 +73,7 @@ static void update_file(const char *from, const char *to)
     if (stat(from, &source) != 0 || source.st_size == 0 ||
         (stat(to, &target) == 0 && target.st_size > 0 && target.st_mtime >= source.st_mtime))
         return;
-    char *draft = sfx_format("%s%s", to, strrchr(copy, '-'));
+    char *draft = sfx_format("%s%s", to, strrchr(copy.path, '-'));
     const struct timespec times[] = {source.st_atim, source.st_mtim};
     if (sfx_copy_file(from, draft) != SFX_OK || utimensat(AT_FDCWD, draft, times, 0) != 0 ||
         rename(draft, to) != 0)
@@ -122,7 +108,8 @@ static void update_entries(const char *from, const char *to, const char *word,
 
 static void update_own_files(const char *from, const char *to)
 {
-    update_entries(from, to, variable_or("STARPU_HOSTNAME", ""), update_file);
+    const char *host = getenv("STARPU_HOSTNAME");
+    update_entries(from, to, host ? host : "", update_file);
 }
 
 /* There is a folder for each version of the format. */
@@ -155,10 +142,10 @@ int sfx_models_open(int gpus)
     SFX_TRY(make_copy_folder());
     name_host(gpus);
     wait_for_calibration();
-    update_models(cache, copy);
+    update_models(cache, copy.path);
     users_second_home = getenv(second_home) ? sfx_format("%s", getenv(second_home)) : NULL;
-    setenv(second_home, copy, 1);
-    setenv("STARPU_PERF_MODEL_DIR", copy, 1);
+    setenv(second_home, copy.path, 1);
+    setenv("STARPU_PERF_MODEL_DIR", copy.path, 1);
     return SFX_OK;
 }
 
@@ -169,13 +156,12 @@ void sfx_models_calibrated(void)
     else
         unsetenv(second_home);
     free(users_second_home);
-    update_models(copy, cache);
+    update_models(copy.path, cache);
     close(lock);
 }
 
 void sfx_models_close(void)
 {
-    update_models(copy, cache);
-    sfx_remove_tree(copy);
-    free(copy);
+    update_models(copy.path, cache);
+    sfx_scratch_remove(&copy);
 }

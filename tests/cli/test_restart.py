@@ -59,12 +59,39 @@ def checkpointed_step(folder):
 
 
 @pytest.mark.parametrize(
-    ("name", "ranks"), [("SIGUSR1", None), ("SIGINT", None), ("SIGTERM", None), ("SIGUSR1", 2)]
+    ("name", "ranks"),
+    [("SIGUSR1", None), ("SIGINT", None), ("SIGTERM", None), ("SIGHUP", None), ("SIGUSR1", 2)],
 )
 def test_a_signal_stops_at_a_checkpoint(starflux, name, ranks):
-    process, folder = start(starflux, ranks=ranks)
+    process, folder = start(starflux, ranks=ranks, wrapper=["env", "--default-signal=HUP"])
     process.send_signal(signal.Signals[name])
     assert_stopped(starflux, starflux.finish(process, 3, folder), "signal")
+
+
+def test_a_run_under_nohup_goes_on_after_a_hangup(starflux):
+    process, _ = start(starflux, wrapper=["nohup"])
+    process.send_signal(signal.SIGHUP)
+    with pytest.raises(subprocess.TimeoutExpired):
+        process.wait(0.5)
+    process.terminate()
+    starflux.finish(process, 3)
+
+
+def test_the_next_run_removes_only_the_scratch_of_a_killed_one(starflux):
+    scratch = starflux.home / "scratch"
+    (scratch / "starflux-master").mkdir(parents=True)
+    env = {"TMPDIR": str(scratch)}
+    living, _ = start(starflux, "fields.pvd", {"output.every": 10**9}, env=env)
+    kept = set(scratch.iterdir())
+    killed, _ = start(starflux, "fields.pvd", env=env)
+    killed.kill()
+    killed.wait()
+    assert len(kept) == 2 and len(list(scratch.iterdir())) == 3
+    starflux.run(PLAIN, keys={"time.steps": 1}, env=env)
+    assert set(scratch.iterdir()) == kept
+    living.terminate()
+    starflux.finish(living, 3)
+    assert list(scratch.iterdir()) == [scratch / "starflux-master"]
 
 
 def test_the_wall_limit_stops_even_a_run_without_checkpoints(starflux):

@@ -14,6 +14,7 @@
 #include <cmocka.h>
 
 #include "base/memory.h"
+#include "base/scratch.h"
 #include "base/text.h"
 #include "graphs/dg/configure.h"
 #include "src/case/case.h"
@@ -84,8 +85,7 @@ static void write_bytes(const char *path, const char *bytes, size_t size)
 static int enter_folder(void **state)
 {
     (void)state;
-    const char *parent = getenv("TMPDIR");
-    folder = sfx_format("%s/starflux-case-XXXXXX", parent ? parent : "/tmp");
+    folder = sfx_format("%s/starflux-case-XXXXXX", sfx_scratch_parent());
     if (!mkdtemp(folder) || chdir(folder) != 0 || mkdir("cases", 0700) != 0)
         return -1;
     write_bytes("cases/rock: #1.png", "", 0);
