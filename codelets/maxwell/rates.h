@@ -10,14 +10,14 @@
 #include "codelets/maxwell/cells.h"
 #include "codelets/pack.h"
 
-/* k = keep k + step rate, and next = fields + gain k. The layer has a k of its own. */
+/* next = fields + keep (fields - next) + step rate, and likewise for the layer's memory. Until
+ * then, `next` holds the fields of the stage before. */
 struct sfx_maxwell_stage {
     struct sfx_maxwell_plan plan;
-    const double *fields, *ghosts, *current;
-    double *next, *k, *layer, *layer_k;
+    const double *fields, *ghosts, *current, *layer;
+    double *next, *next_layer;
     int pitch, ghost_pitch, layer_pitch;
-    double keep, step, gain;
-    bool is_last; /* of its step, so that nothing will read k */
+    double keep, step;
     double current_strength;
     double layer_shift; /* the rate at which the layer forgets, which keeps it stable */
 };
@@ -124,24 +124,20 @@ SFX_INLINE void sfx_maxwell_penalise(struct sfx_maxwell_axis *a,
     }
 }
 
-/* Six planes of k. The first stage keeps nothing, and so does not read them. */
-SFX_INLINE void sfx_maxwell_recall(const struct sfx_maxwell_stage *s, const double *k, int pitch,
-                                   int count, sfx_pack *kept)
+/* Six planes of the stage before. The first stage keeps nothing, and so does not read them. */
+SFX_INLINE void sfx_maxwell_recall(const struct sfx_maxwell_stage *s, const double *next, int pitch,
+                                   int count, sfx_pack *before)
 {
     FOR_UNROLLED (c, SFX_MAXWELL_FIELDS) {
-        kept[c] = s->keep != 0 ? sfx_pack_load_some(k, count) : sfx_pack_of(0);
-        k += pitch;
+        before[c] = s->keep != 0 ? sfx_pack_load_some(next, count) : sfx_pack_of(0);
+        next += pitch;
     }
 }
 
-/* Returns the new value. */
-SFX_INLINE sfx_pack sfx_maxwell_advance(const struct sfx_maxwell_stage *s, double *k, int count,
-                                        sfx_pack value, sfx_pack kept, sfx_pack rate)
+SFX_INLINE sfx_pack sfx_maxwell_advance(const struct sfx_maxwell_stage *s, sfx_pack value,
+                                        sfx_pack before, sfx_pack rate)
 {
-    sfx_pack change = s->step * rate + s->keep * kept;
-    if (!s->is_last)
-        sfx_pack_store_some(k, change, count);
-    return value + s->gain * change;
+    return value + (s->keep * (value - before) + s->step * rate);
 }
 
 /* A perfectly matched layer stretches an axis by 1 + damping / (shift + i omega). Its memory takes
@@ -155,17 +151,16 @@ SFX_INLINE void sfx_maxwell_absorb(const struct sfx_maxwell_stage *s,
     int count = n->batch->nodes - n->first;
     size_t first = (size_t)axis * SFX_MAXWELL_FIELDS * s->layer_pitch + n->cell->layer + n->first;
     sfx_pack depth = depths[0] + depths[1] * sfx_maxwell_table(s, n, SFX_TABLE_POSITION + axis);
-    sfx_pack memory[SFX_MAXWELL_FIELDS], kept[SFX_MAXWELL_FIELDS];
+    sfx_pack memory[SFX_MAXWELL_FIELDS], before[SFX_MAXWELL_FIELDS];
     FOR_UNROLLED (c, SFX_MAXWELL_FIELDS)
         memory[c] = sfx_pack_load_some(s->layer + first + (size_t)c * s->layer_pitch, count);
-    sfx_maxwell_recall(s, s->layer_k + first, s->layer_pitch, count, kept);
+    sfx_maxwell_recall(s, s->next_layer + first, s->layer_pitch, count, before);
     FOR_UNROLLED (c, SFX_MAXWELL_FIELDS) {
         size_t at = first + (size_t)c * s->layer_pitch;
         rates[c] += memory[c];
         sfx_pack rate = -s->layer_shift * memory[c] - depth * depth * rates[c];
-        sfx_pack_store_some(
-            s->layer + at, sfx_maxwell_advance(s, s->layer_k + at, count, memory[c], kept[c], rate),
-            count);
+        sfx_pack_store_some(s->next_layer + at, sfx_maxwell_advance(s, memory[c], before[c], rate),
+                            count);
     }
 }
 
@@ -188,7 +183,8 @@ SFX_INLINE void sfx_maxwell_add_axis(const struct sfx_maxwell_stage *s,
 /* Every load comes before the first store, which a GPU would not let it pass. */
 SFX_INLINE void sfx_maxwell_finish(const struct sfx_maxwell_stage *s,
                                    const struct sfx_maxwell_nodes *n, sfx_pack inverse_jacobian,
-                                   const sfx_pack *own, const sfx_pack *kept, const sfx_pack *sums)
+                                   const sfx_pack *own, const sfx_pack *before,
+                                   const sfx_pack *sums)
 {
     const struct sfx_maxwell_material *material = &s->plan.materials[n->cell->material];
     int node = n->cell->node + n->first, count = n->batch->nodes - n->first;
@@ -204,8 +200,7 @@ SFX_INLINE void sfx_maxwell_finish(const struct sfx_maxwell_stage *s,
     }
     FOR_UNROLLED (c, SFX_MAXWELL_FIELDS) {
         size_t at = (size_t)c * s->pitch + node;
-        sfx_pack_store_some(s->next + at,
-                            sfx_maxwell_advance(s, s->k + at, count, own[c], kept[c], rates[c]),
+        sfx_pack_store_some(s->next + at, sfx_maxwell_advance(s, own[c], before[c], rates[c]),
                             count);
     }
 }

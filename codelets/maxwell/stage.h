@@ -91,7 +91,7 @@ struct sfx_maxwell_arguments {
     struct sfx_maxwell_incident incident;
     struct sfx_maxwell_layout layout;
     struct {
-        int plan, fields, next, k, ghosts, current, layer, layer_k, pulse;
+        int plan, fields, next, ghosts, current, layer, next_layer, pulse;
     } buffers;
     int dimension;
     int batch_count, gathers_before, gather_count;
@@ -110,11 +110,10 @@ static inline void sfx_maxwell_find_buffers(struct sfx_maxwell_arguments *a, voi
     s->plan = sfx_maxwell_plan_at(sfx_buffer(buffers, a->buffers.plan), a->layout);
     s->fields = sfx_maxwell_planes(buffers, a->buffers.fields);
     s->next = sfx_maxwell_planes(buffers, a->buffers.next);
-    s->k = sfx_maxwell_planes(buffers, a->buffers.k);
     s->current = sfx_maxwell_planes(buffers, a->buffers.current);
     s->ghosts = (const double *)sfx_buffer(buffers, a->buffers.ghosts);
-    s->layer = (double *)sfx_buffer(buffers, a->buffers.layer);
-    s->layer_k = (double *)sfx_buffer(buffers, a->buffers.layer_k);
+    s->layer = (const double *)sfx_buffer(buffers, a->buffers.layer);
+    s->next_layer = (double *)sfx_buffer(buffers, a->buffers.next_layer);
     a->incident.pulse = (const double *)sfx_buffer(buffers, a->buffers.pulse);
     for (struct sfx_maxwell_gather *g = a->gathers; g < a->gathers + a->gather_count; g++) {
         g->from = (const double *)sfx_buffer(buffers, g->from_buffer) + g->from_lead;

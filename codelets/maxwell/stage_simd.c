@@ -64,7 +64,7 @@ SFX_INLINE void update_pack(const struct sfx_maxwell_stage *s, const struct sfx_
                             const struct span *span, int dimension, bool curved)
 {
     int node = n->cell->node + n->first;
-    sfx_pack own[SFX_MAXWELL_FIELDS], sums[SFX_MAXWELL_FIELDS], kept[SFX_MAXWELL_FIELDS];
+    sfx_pack own[SFX_MAXWELL_FIELDS], sums[SFX_MAXWELL_FIELDS], before[SFX_MAXWELL_FIELDS];
     sfx_maxwell_load(s->fields, s->pitch, node, own);
     FOR_UNROLLED (axis, dimension) {
         struct sfx_maxwell_axis a;
@@ -81,9 +81,9 @@ SFX_INLINE void update_pack(const struct sfx_maxwell_stage *s, const struct sfx_
                                  sfx_maxwell_geometry(s, n, curved, SFX_INVERSE_AREAS + axis, 0));
         sfx_maxwell_add_axis(s, n, curved, axis, &a, sums);
     }
-    sfx_maxwell_recall(s, s->k + node, s->pitch, n->batch->nodes - n->first, kept);
-    sfx_maxwell_finish(s, n, sfx_maxwell_geometry(s, n, curved, SFX_INVERSE_JACOBIAN, 0), own, kept,
-                       sums);
+    sfx_maxwell_recall(s, s->next + node, s->pitch, n->batch->nodes - n->first, before);
+    sfx_maxwell_finish(s, n, sfx_maxwell_geometry(s, n, curved, SFX_INVERSE_JACOBIAN, 0), own,
+                       before, sums);
 }
 
 SFX_INLINE void prefetch_planes(const double *first, size_t pitch, int planes)
@@ -99,7 +99,6 @@ SFX_INLINE void prefetch(const struct sfx_maxwell_stage *s, const struct sfx_max
     const struct sfx_maxwell_cell *cell = n->cell + 1;
     int node = cell->node + n->first;
     prefetch_planes(s->fields + node, s->pitch, SFX_MAXWELL_FIELDS);
-    prefetch_planes(s->k + node, s->pitch, SFX_MAXWELL_FIELDS);
     prefetch_planes(s->next + node, s->pitch, SFX_MAXWELL_FIELDS);
     if (curved)
         prefetch_planes(s->plan.numbers + cell->geometry + n->first, n->batch->nodes,
@@ -109,7 +108,7 @@ SFX_INLINE void prefetch(const struct sfx_maxwell_stage *s, const struct sfx_max
         if (cell->depths[axis][1] == 0)
             continue;
         prefetch_planes(s->layer + at, s->layer_pitch, SFX_MAXWELL_FIELDS);
-        prefetch_planes(s->layer_k + at, s->layer_pitch, SFX_MAXWELL_FIELDS);
+        prefetch_planes(s->next_layer + at, s->layer_pitch, SFX_MAXWELL_FIELDS);
     }
     FOR_UNROLLED (axis, dimension)
         if (axis > 0 && span->high[axis] == n->batch->degree[axis] &&

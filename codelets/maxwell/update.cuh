@@ -43,7 +43,7 @@ template <typename Kind> static __device__ sfx_maxwell_batch fold_sizes(sfx_maxw
 /* What a node reads from memory. Along an axis it lies on one face at most;
  * on none, `beyond` stays 0. */
 struct node_inputs {
-    double own[SFX_MAXWELL_FIELDS], kept[SFX_MAXWELL_FIELDS], beyond[3][SFX_MAXWELL_FIELDS];
+    double own[SFX_MAXWELL_FIELDS], before[SFX_MAXWELL_FIELDS], beyond[3][SFX_MAXWELL_FIELDS];
     double geometry[SFX_GEOMETRY_VALUES];
     int places[3];
 };
@@ -81,7 +81,7 @@ static __device__ __forceinline__ void load_inputs(const sfx_maxwell_stage *s,
         load_geometry<Kind>(s, n, axis, in->geometry);
     in->geometry[SFX_INVERSE_JACOBIAN] =
         sfx_maxwell_geometry(s, n, Kind::curved, SFX_INVERSE_JACOBIAN, 0);
-    sfx_maxwell_recall(s, s->k + node, s->pitch, 1, in->kept);
+    sfx_maxwell_recall(s, s->next + node, s->pitch, 1, in->before);
     FOR_UNROLLED (axis, Kind::dimension)
         if (is_on_face(n, axis, in->places[axis]))
             sfx_maxwell_load(where[axis].planes, where[axis].pitch, 0, in->beyond[axis]);
@@ -137,7 +137,7 @@ static __device__ __forceinline__ void update_node(const sfx_maxwell_stage *s,
                              in->geometry[SFX_INVERSE_AREAS + axis]);
         sfx_maxwell_add_axis(s, n, Kind::curved, axis, &a, sums);
     }
-    sfx_maxwell_finish(s, n, in->geometry[SFX_INVERSE_JACOBIAN], in->own, in->kept, sums);
+    sfx_maxwell_finish(s, n, in->geometry[SFX_INVERSE_JACOBIAN], in->own, in->before, sums);
 }
 
 /* A block has a cell's nodes along x, and cells along y. */

@@ -163,10 +163,10 @@ void sfx_maxwell_decompose(struct sfx_solver *solver, const struct sfx_layout *l
     maxwell->fields.shape = maxwell->current.shape = maxwell->spectra.sums.shape =
         solver->snapshot.shape;
     maxwell->fields.shape.planes = SFX_MAXWELL_FIELDS;
-    maxwell->next.shape = maxwell->k.shape = maxwell->fields.shape;
+    maxwell->next.shape = maxwell->fields.shape;
     maxwell->current.shape.planes = maxwell->current_pulse ? 3 : 0;
     maxwell->spectra.sums.shape.planes -= SFX_MAXWELL_FIELDS;
-    solver->bytes = (3 + 2 * maxwell->spectra.count + 0.5 * !!maxwell->current_pulse) *
+    solver->bytes = (2 + 2 * maxwell->spectra.count + 0.5 * !!maxwell->current_pulse) *
                     sfx_array_bytes(&solver->tiling, &maxwell->fields.shape);
     FOR_EACH_TILE (tile, &solver->tiling)
         FOR_EACH_MACROCELL (cell, &domain->groups, sfx_domain_group(domain, tile)) {

@@ -262,12 +262,12 @@ void sfx_maxwell_layers_create(struct sfx_maxwell *maxwell)
 {
     struct sfx_maxwell_layers *layers = &maxwell->layers;
     sfx_subset_create(&layers->subset, &maxwell->domain, count_nodes, maxwell);
-    layers->memory.shape = layers->k.shape = sfx_subset_shape(
+    layers->memory.shape = layers->next.shape = sfx_subset_shape(
         &layers->subset, maxwell->domain.space.mesh.dimension * SFX_MAXWELL_FIELDS);
     sfx_array_create(&layers->memory, &layers->subset.tiling);
-    sfx_array_create(&layers->k, &layers->subset.tiling);
+    sfx_array_create(&layers->next, &layers->subset.tiling);
     sfx_array_submit_zero(&layers->memory);
-    sfx_array_submit_zero(&layers->k);
+    sfx_array_submit_zero(&layers->next);
     maxwell->solver.arrays[maxwell->solver.array_count++] =
         (struct sfx_state_array){"layers", &layers->memory};
 }

@@ -8,7 +8,8 @@
 #include "graphs/maxwell/parts.h"
 #include "graphs/runtime/ranks.h"
 
-/* Carpenter and Kennedy's scheme of order 4, in five stages and two registers. */
+/* Carpenter and Kennedy's scheme of order 4, in five stages: k = keep k + step rate, and then
+ * fields += gain k. */
 static const struct {
     double keep, gain, moment;
 } stages[] = {
@@ -22,6 +23,16 @@ static const struct {
     {-1275806237668.0 / 842570457699, 2277821191437.0 / 14882151754819,
      2802321613138.0 / 2924317926251},
 };
+
+/* The k of the stage before is the change that it made, over its gain. So k is never stored, which
+ * saves a third of the memory and of its traffic. */
+static struct sfx_maxwell_stage stage_of(const struct sfx_maxwell *maxwell, int i, double step)
+{
+    return (struct sfx_maxwell_stage){
+        .keep = i > 0 ? stages[i].gain * stages[i].keep / stages[i - 1].gain : 0,
+        .step = stages[i].gain * step,
+        .layer_shift = maxwell->layers.shift};
+}
 
 /* What the tasks of one stage share. */
 struct moment {
@@ -51,11 +62,10 @@ static void begin_task(const struct sfx_maxwell *maxwell, const struct moment *m
     a->buffers.plan = sfx_use(buffers, own->plan, STARPU_R);
     a->buffers.fields = use(buffers, &maxwell->fields, tile, STARPU_R);
     a->buffers.next = use(buffers, &maxwell->next, tile, STARPU_RW);
-    a->buffers.k = use(buffers, &maxwell->k, tile, STARPU_RW);
     a->buffers.ghosts = sfx_use(buffers, own->ghosts, STARPU_RW);
     a->buffers.current = use(buffers, &maxwell->current, tile, STARPU_R);
-    a->buffers.layer = use(buffers, &maxwell->layers.memory, tile, STARPU_RW);
-    a->buffers.layer_k = use(buffers, &maxwell->layers.k, tile, STARPU_RW);
+    a->buffers.layer = use(buffers, &maxwell->layers.memory, tile, STARPU_R);
+    a->buffers.next_layer = use(buffers, &maxwell->layers.next, tile, STARPU_RW);
     a->buffers.pulse = sfx_use(buffers, moment->pulse, STARPU_R);
 }
 
@@ -92,6 +102,13 @@ static void submit_cells(const struct sfx_maxwell *maxwell, const struct moment 
         end_task(&a, &buffers);
 }
 
+static void swap(struct sfx_array *a, struct sfx_array *b)
+{
+    struct sfx_array first = *a;
+    *a = *b;
+    *b = first;
+}
+
 /* A group's inner cells go on while the values for its outer ones are on their way. */
 static void submit_stage(struct sfx_maxwell *maxwell, const struct moment *moment)
 {
@@ -100,9 +117,8 @@ static void submit_stage(struct sfx_maxwell *maxwell, const struct moment *momen
         submit_cells(maxwell, moment, tile, SFX_OUTER_CELLS);
     }
     sfx_maxwell_exchange(maxwell);
-    struct sfx_array before = maxwell->fields;
-    maxwell->fields = maxwell->next;
-    maxwell->next = before;
+    swap(&maxwell->fields, &maxwell->next);
+    swap(&maxwell->layers.memory, &maxwell->layers.next);
 }
 
 static int submit_stride(struct sfx_maxwell *maxwell, const struct sfx_stride *stride,
@@ -113,11 +129,7 @@ static int submit_stride(struct sfx_maxwell *maxwell, const struct sfx_stride *s
         if (maxwell->spectra.count > 0)
             sfx_maxwell_submit_transforms(maxwell, stride->length, &moment->incident);
         for (int i = 0; i < SFX_COUNT(stages); i++) {
-            moment->stage = (struct sfx_maxwell_stage){.keep = stages[i].keep,
-                                                       .step = stride->length,
-                                                       .gain = stages[i].gain,
-                                                       .is_last = i == SFX_COUNT(stages) - 1,
-                                                       .layer_shift = maxwell->layers.shift};
+            moment->stage = stage_of(maxwell, i, stride->length);
             moment->incident.time =
                 sfx_stride_time(&maxwell->stepper, stride, step, stages[i].moment);
             if (current)
@@ -174,10 +186,8 @@ static int allocate(struct sfx_solver *solver)
     struct sfx_maxwell *maxwell = (struct sfx_maxwell *)solver;
     sfx_array_create(&maxwell->fields, &solver->tiling);
     sfx_array_create(&maxwell->next, &solver->tiling);
-    sfx_array_create(&maxwell->k, &solver->tiling);
     sfx_array_create(&solver->snapshot, &solver->tiling);
     sfx_array_submit_zero(&maxwell->next);
-    sfx_array_submit_zero(&maxwell->k);
     solver->arrays[solver->array_count++] = (struct sfx_state_array){"fields", &maxwell->fields};
     sfx_stepper_register(&maxwell->stepper, solver);
     maxwell->partials =
@@ -213,9 +223,8 @@ static void destroy(struct sfx_solver *solver)
 {
     struct sfx_maxwell *maxwell = (struct sfx_maxwell *)solver;
     struct sfx_array *arrays[] = {
-        &maxwell->fields,       &maxwell->next,          &maxwell->k,
-        &maxwell->current,      &maxwell->layers.memory, &maxwell->layers.k,
-        &maxwell->spectra.sums, &solver->snapshot};
+        &maxwell->fields,      &maxwell->next,         &maxwell->current, &maxwell->layers.memory,
+        &maxwell->layers.next, &maxwell->spectra.sums, &solver->snapshot};
     sfx_taps_destroy(&maxwell->probes.taps);
     sfx_taps_destroy(&maxwell->radar.taps);
     for (int i = 0; i < SFX_COUNT(arrays); i++)

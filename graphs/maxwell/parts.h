@@ -32,7 +32,7 @@ struct sfx_maxwell_layers {
     struct sfx_maxwell_profile profiles[6];
     double shift;
     struct sfx_subset subset;
-    struct sfx_array memory, k;
+    struct sfx_array memory, next;
 };
 
 struct sfx_maxwell_wave {
@@ -111,7 +111,7 @@ struct sfx_maxwell {
     struct sfx_maxwell_radar radar;
     struct sfx_maxwell_results *results;
 
-    struct sfx_array fields, next, k, current;
+    struct sfx_array fields, next, current;
     struct sfx_maxwell_tile *tiles;
     int turn; /* of the borders' handles that hold the present fields */
     int64_t first_tag;
