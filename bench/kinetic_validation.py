@@ -208,22 +208,27 @@ def orszag_tang(lab: Lab) -> Iterator[Figure]:
     yield near("  at t = 1", current[-1], 46.70, 0.03)
 
 
-def hartmann(lab: Lab) -> Iterator[Figure]:
-    """Insulating walls at y = -1 and 1, and a Hartmann number of 5."""
-    exact = {"u": "(cosh(5) - cosh(5*y))/sinh(5)", "bx": "sinh(5*y)/sinh(5) - y"}
+# Between insulating walls at y = -1 and 1, at a Hartmann number of 5.
+HARTMANN: Case = {"u": "(cosh(5) - cosh(5*y))/sinh(5)", "bx": "sinh(5*y)/sinh(5) - y"}
+
+
+def run_hartmann(lab: Lab, d: int, time: Case, initial: Case) -> Summary:
     walls = {"all": "periodic", "y": {"type": "wall", "by": 1}}
+    mesh = box([1] * d, [1, 8, 1][:d], origin=-1, size=2)
+    physics = fluid(0.2, 15, resistivity=0.2, force=[1, 0, 0][:d])
+    return lab.run(mesh, physics, walls, time, initial=initial | {"by": 1}, exact=HARTMANN)
+
+
+def hartmann(lab: Lab) -> Iterator[Figure]:
     for d in (2,) if lab.short else (2, 3):
-        mesh = box([1] * d, [1, 8, 1][:d], origin=-1, size=2)
-        physics = fluid(0.2, 15, resistivity=0.2, force=[1, 0, 0][:d])
-        time = {"end": 12, "step": 0.003}
-        summary = lab.run(mesh, physics, walls, time, initial={"by": 1}, exact=exact)
-        for field in exact:
+        summary = run_hartmann(lab, d, {"end": 12, "step": 0.003}, {})
+        for field in HARTMANN:
             yield Figure(f"Hartmann, {d}D: l2 of {field}", l2(summary, field), most=0.01)
 
 
 def hartmann_channel(lab: Lab) -> Iterator[Figure]:
     """The same flow, driven through an inflow."""
-    exact = {"u": "(cosh(5) - cosh(5*y))/sinh(5)", "bx": "sinh(5*y)/sinh(5) - y", "by": 1}
+    exact = HARTMANN | {"by": 1}
     ends: Case = {"xmin": {"type": "inflow"} | exact, "y": {"type": "wall", "by": 1}}
     ends["xmax"] = {"type": "outflow", "p": f"-({exact['bx']})^2/2"}
     mesh, physics = box([1, 1], [6, 8], origin=-1, size=2), fluid(0.2, 30, resistivity=0.2)

@@ -9,8 +9,9 @@ from pathlib import Path
 import numpy as np
 import xarray
 from harness import ROOT, run
+from riemann import WATER_AIR
 
-MIDDLE_P, MIDDLE_U = 1.4190477e7, 482.6104  # exact, in the tube
+MIDDLE_P, MIDDLE_U = WATER_AIR.middle()
 # The measured speed in m/s, and the microseconds after the impact over which it is fitted here.
 MEASURED = {
     "incident shock": (410, 0, 60),

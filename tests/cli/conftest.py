@@ -7,6 +7,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,12 +15,14 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 CASES = ROOT / "cases"
+BENCH = ROOT / "bench"
 SHARED = ROOT.parent / "shared"
 PROGRAM = Path(os.environ.get("STARFLUX", ROOT / "build" / "starflux")).resolve()
 PATIENCE = 600  # seconds; only a hang takes this long
 measures_memory = pytest.mark.skipif(
     b"__asan_init" in PROGRAM.read_bytes(), reason="the address sanitizer takes memory of its own"
 )
+sys.path.append(str(BENCH))  # the tests share its references and validations
 
 
 @dataclass

@@ -1,13 +1,7 @@
 """Navier-Stokes, MHD and Maxwell with their boundaries: the short validations of bench/."""
 
-import sys
-
 import pytest
-from conftest import ROOT
-
-sys.path.insert(0, str(ROOT / "bench"))
-
-from kinetic_validation import BENT, SHORT_STUDIES, Lab, box, fluid  # noqa: E402
+from kinetic_validation import BENT, SHORT_STUDIES, Lab, box, fluid
 
 
 @pytest.mark.parametrize("study", SHORT_STUDIES, ids=lambda study: study.__name__)

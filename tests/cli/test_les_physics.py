@@ -1,11 +1,10 @@
 """The LES against exact solutions, conservation laws and published figures."""
 
 import math
-import sys
 
 import numpy as np
 import pytest
-from conftest import ROOT, SHARED, shared_case
+from conftest import SHARED, shared_case
 from manufactured import manufactured
 from scipy.integrate import quad
 from scipy.optimize import brentq
@@ -294,7 +293,6 @@ def test_a_coarser_cavity_matches_ghia(les):
     case = shared_case("cavity.yaml")
     if not (SHARED / "data").exists():
         pytest.skip("the reference data are absent")
-    sys.path.insert(0, str(ROOT / "bench"))
     from les_judges import judge
 
     result = les(case, {"mesh.cells": [96, 1, 96], "time.end": 40})

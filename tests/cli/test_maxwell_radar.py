@@ -6,28 +6,14 @@ import numpy as np
 import pytest
 from conftest import CASES
 from scipy import special
+from theory import mie
 
 WAVENUMBERS = [1, 3]  # times the radius, as in sphere.yaml
-ORDERS = np.arange(1, 20)
 
 
 def decibels_off(diagnostics, expected):
     found = [diagnostics[f"cross_section_{i + 1}"] for i in range(len(expected))]
     return 10 * np.log10(np.divide(found, expected))
-
-
-def mie(k, angle):
-    """σ of a conducting unit sphere, at an angle from straight ahead in the plane of E."""
-    j, dj = (special.spherical_jn(ORDERS, k, derivative) for derivative in (False, True))
-    y, dy = (special.spherical_yn(ORDERS, k, derivative) for derivative in (False, True))
-    h, dh = j + 1j * y, dj + 1j * dy
-    electric, magnetic = (j + k * dj) / (h + k * dh), j / h
-    cosine = np.cos(angle)
-    legendre = [np.polynomial.Legendre.basis(n) for n in ORDERS]
-    pi = np.array([p.deriv()(cosine) for p in legendre])
-    tau = cosine * pi - (1 - cosine**2) * np.array([p.deriv(2)(cosine) for p in legendre])
-    terms = (2 * ORDERS + 1) / (ORDERS * (ORDERS + 1)) * (electric * tau + magnetic * pi)
-    return 4 * np.pi * abs(terms.sum() / k) ** 2
 
 
 def rod_width(k, angle, axial_field):

@@ -2,13 +2,11 @@
 
 import importlib
 import math
-import sys
 
 import pytest
-from conftest import CASES, ROOT, shared_case
+from conftest import CASES, shared_case
 
 pytest.importorskip("xarray")
-sys.path.insert(0, str(ROOT / "bench"))
 validation = importlib.import_module("lattice_gas_validation")
 viscosity = importlib.import_module("lattice_gas_viscosity")
 

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 import pytest
-from conftest import SHARED, shared_case
+from conftest import BENCH, SHARED, shared_case
 from transport_cases import QUIET, SAMPLES, box, case, patchwork, periodic, write_tumbled_cube
 
 ROUGH = "1 + sin(3*x + 2*y - z - 4*t) + 0.3*noise"
@@ -144,12 +144,9 @@ def test_energy_does_not_grow_on_a_curved_periodic_mesh(starflux):
     np.testing.assert_allclose(series["mass"], series["mass"][0], rtol=0, atol=1e-12)
 
 
-def wave(mesh, dimension):
-    velocity, phase = [0.8, -0.5, 0.3], "2*x + 3*y - 0.1*t"
-    if dimension == 3:
-        phase = "2*x + 3*y + 2*z - 0.7*t"
-    time = {"step": 0.02, "end": 0.6, "scheme": "dirk3"}
-    return case(mesh, velocity[:dimension], f"sin({phase})", time=time)
+def run_wave(starflux, mesh, dimension):
+    in_3d = {"physics.velocity": [0.8, -0.5, 0.3], "constants.omega": 0.7} if dimension == 3 else {}
+    return starflux.run(BENCH / "plane-wave.yaml", keys={"mesh": mesh} | in_3d)
 
 
 @pytest.mark.parametrize(
@@ -159,7 +156,7 @@ def wave(mesh, dimension):
 def test_the_order_in_space(starflux, degree, bent, dimension):
     mesh = {"box": box(*[3] * dimension, bent=bent), "degree": degree}
     subcells = 8 if degree == 1 else 2
-    runs = [starflux.run(wave(mesh | {"subcells": k * subcells}, dimension)) for k in (1, 2)]
+    runs = [run_wave(starflux, mesh | {"subcells": k * subcells}, dimension) for k in (1, 2)]
     assert order(*runs) >= degree + (0 if bent else 0.7)
 
 
@@ -170,7 +167,7 @@ def test_the_order_across_faces_that_do_not_conform(starflux, degree, bent):
     for scale in (2, 4):
         mesh = {"box": box(4, 4, bent=bent, region="(x > 0.5) != (y > 0.5)"), "degree": degree}
         mesh |= {"subcells": 2 * scale, "regions": {1: {"subcells": 3 * scale}}}
-        runs.append(starflux.run(wave(mesh, 2)))
+        runs.append(run_wave(starflux, mesh, 2))
     assert order(*runs) >= degree
 
 
@@ -196,12 +193,9 @@ def test_the_order_in_a_rotating_flow(starflux):
     ],
 )
 def test_the_order_in_time(starflux, scheme, is_periodic, least):
-    mesh = {"box": box(3, 3), "subcells": 3, "degree": 6}
-    problem = case(mesh, [0.7, -0.2], "sin(2*pi*(x + y - 0.5*t)) + sin(3*t)")
-    problem["physics"]["source"] = "3*cos(3*t)"
-    problem = periodic(problem) if is_periodic else problem
+    keys = {"time.scheme": scheme} | ({"boundaries.all": "periodic"} if is_periodic else {})
     runs = [
-        starflux.run(problem | {"time": {"step": step, "end": 0.5, "scheme": scheme}})
+        starflux.run(BENCH / "forced-wave.yaml", keys=keys | {"time.step": step})
         for step in (0.02, 0.01)
     ]
     assert order(*runs) >= least

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from two_fluid_cases import WATER, Side, Tube, case
+from riemann import WATER, Side
+from two_fluid_cases import Tube, case
 
 
 @pytest.mark.parametrize("geometry", ["planar", "axisymmetric"])

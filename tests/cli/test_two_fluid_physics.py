@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from conftest import CASES, shared_case
-from two_fluid_cases import FIELDS_ONLY, SOD, WATER, WATER_AIR, Side, Tube, case
+from riemann import WATER, Side
+from two_fluid_cases import FIELDS_ONLY, SOD, WATER_AIR, Tube, case
 
 ORDERS = pytest.mark.parametrize("order", [1, 2])
 AXES = pytest.mark.parametrize("axis", ["x", "y"])

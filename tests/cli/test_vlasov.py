@@ -50,7 +50,9 @@ def drift(result, name):
 
 def test_landau_damping(starflux):
     import numpy as np
+    from theory import landau_root
 
+    assert landau_root(0.5) == pytest.approx(1.4156 - 0.1533j, abs=1e-4)  # as published
     result = starflux.run(CASES / "landau.yaml")
     time, size = result.series.time.values, np.log(result.series.field_energy.values) / 2
     peaks = [i for i in range(1, len(time) - 1) if size[i - 1] < size[i] > size[i + 1]]
