@@ -4,6 +4,7 @@
 #define SFX_CODELETS_PACK_H
 
 #include <math.h>
+#include <stdbool.h>
 
 #include "base/portable.h"
 
@@ -53,6 +54,28 @@ SFX_PACK_FUNCTION(sfx_pack_min, (sfx_pack a, sfx_pack b),
 SFX_PACK_FUNCTION(sfx_pack_max, (sfx_pack a, sfx_pack b),
                   SFX_MAX(SFX_PACK_LANE(a, lane), SFX_PACK_LANE(b, lane)))
 #endif
+
+SFX_INLINE sfx_pack sfx_pack_if_positive(sfx_pack test, sfx_pack yes, sfx_pack no)
+{
+#ifdef SFX_PACKS
+    __typeof__(test > 0) mask = test > 0;
+    return (sfx_pack)(((__typeof__(mask))yes & mask) | ((__typeof__(mask))no & ~mask));
+#else
+    return test > 0 ? yes : no;
+#endif
+}
+
+SFX_INLINE bool sfx_pack_any_positive(sfx_pack a)
+{
+#if defined SFX_PACKS && defined __AVX512F__
+    return _mm512_cmp_pd_mask(a, sfx_pack_of(0), _CMP_GT_OQ) != 0;
+#else
+    bool any = false;
+    for (int lane = 0; lane < SFX_PACK_WIDTH; lane++)
+        any |= SFX_PACK_LANE(a, lane) > 0;
+    return any;
+#endif
+}
 
 /* The first `count` lanes, or all if there are fewer. */
 SFX_INLINE sfx_pack sfx_pack_load_some(const double *from, int count)

@@ -14,8 +14,9 @@
 #include "base/portable.h"
 
 enum {
-    SFX_SWEEP_LINE = 8,    /* doubles; slots and blocks start on multiples of it */
-    SFX_SWEEP_PADDING = 32 /* cells that follow the last, for prefetching */
+    SFX_SWEEP_LINE = 8,         /* doubles; slots and blocks start on multiples of it */
+    SFX_SWEEP_PADDING = 32,     /* cells that follow the last, for prefetching */
+    SFX_SWEEP_ROW_PADDING = 192 /* the same for rows */
 };
 
 struct __attribute__((aligned(8))) sfx_sweep_cell {
@@ -26,7 +27,8 @@ struct __attribute__((aligned(8))) sfx_sweep_cell {
     int slot, upwind[3];
 };
 
-/* work[to] = work[from], or if there is a count, the sum of so many terms from `from` on. */
+/* work[to] = work[from], or if there is a count, the sum of so many terms from `from` on. The
+ * complement of a place on the boundary stands for inflow[~from] or outflow[~to]. */
 struct sfx_sweep_row {
     int to, from, count;
 };
@@ -62,8 +64,8 @@ struct sfx_sweep_pass {
     const struct sfx_sweep_row *rows;
     const struct sfx_sweep_term *terms;
     const double *blocks;
-    const double *source; /* or NULL */
-    double *f, *k, *work;
+    const double *source, *inflow; /* NULL for zeros */
+    double *f, *k, *work, *outflow;
     double tau;
     struct sfx_sweep_update update;
     int level_count, dimension;
@@ -81,10 +83,14 @@ SFX_INLINE const double *sfx_sweep_block(const double *blocks, unsigned block)
 
 SFX_INLINE void sfx_sweep_gather(const struct sfx_sweep_pass *pass, struct sfx_sweep_row row)
 {
-    double value = row.count == 0 ? pass->work[row.from] : 0;
+    double value = 0;
+    if (row.from < 0 && pass->inflow)
+        value = pass->inflow[~row.from];
+    if (row.from >= 0 && row.count == 0)
+        value = pass->work[row.from];
     for (int i = row.from; i < row.from + row.count; i++)
         value += pass->terms[i].weight * pass->work[pass->terms[i].from];
-    pass->work[row.to] = value;
+    *(row.to < 0 ? pass->outflow + ~row.to : pass->work + row.to) = value;
 }
 
 /* The arithmetic of a node, for numbers and for vectors of them. `LOAD` and `STORE` take an

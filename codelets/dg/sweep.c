@@ -22,7 +22,7 @@ static void sweep_cpu(void *buffers[], void *arguments)
         for (const struct sfx_sweep_lane *lane = a->lanes; lane < a->lanes + a->lane_count; lane++)
             for (int component = 0; component < lane->components; component++) {
                 struct sfx_sweep_pass pass = sfx_sweep_pass_of(a, lane, buffers, turn);
-                sfx_sweep_select(&pass, component, lane->pitch, lane->work_pitch);
+                sfx_sweep_select(&pass, component, lane->pitch, lane->work_pitch, lane->rim_pitch);
                 SFX_SIMD(sfx_sweep_levels)(&pass);
             }
         sfx_sweep_move(a, buffers, turn, true, copy, NULL);

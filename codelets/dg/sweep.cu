@@ -7,7 +7,7 @@
 struct batch {
     struct {
         sfx_sweep_pass pass;
-        int components, pitch, work_pitch;
+        int components, pitch, work_pitch, rim_pitch;
     } passes[SFX_MOST_LANES];
     int count;
     bool in_file;
@@ -29,7 +29,7 @@ static __global__ void __launch_bounds__(THREADS, Kind::nodes == 1 ? 2 : 1)
     if ((int)blockIdx.y >= own.components || own.pass.level_count == 0)
         return;
     sfx_sweep_pass pass = own.pass;
-    sfx_sweep_select(&pass, blockIdx.y, own.pitch, own.work_pitch);
+    sfx_sweep_select(&pass, blockIdx.y, own.pitch, own.work_pitch, own.rim_pitch);
     sfx_barrier barrier = {};
     if (gridDim.x > 1 || all.in_file)
         barrier.counter = (unsigned *)counter_of(pass.work, own.work_pitch);
@@ -130,7 +130,8 @@ static void add_move(void *context, double *to, const double *from, int count)
 
 static void add_pass(batch *all, const sfx_sweep_lane *lane, sfx_sweep_pass pass, moves *before)
 {
-    all->passes[all->count++] = {pass, lane->components, lane->pitch, lane->work_pitch};
+    all->passes[all->count++] = {pass, lane->components, lane->pitch, lane->work_pitch,
+                                 lane->rim_pitch};
     for (int c = 0; c < lane->components; c++)
         add_move(before, counter_of(pass.work + (size_t)c * lane->work_pitch, lane->work_pitch),
                  NULL, 1);

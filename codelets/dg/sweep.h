@@ -18,8 +18,8 @@ struct sfx_sweep_slices {
     size_t first, stride;
 };
 
-/* Face values that enter the work array before a solve, or leave it afterwards: `count` for each
- * component in turn. Without a buffer, zeros enter. */
+/* Other groups' values that enter the work array before a solve, or leave it afterwards: `count`
+ * for each component in turn. Without a buffer, zeros enter. */
 struct sfx_sweep_port {
     struct sfx_sweep_slices slices;
     int place, count;
@@ -32,10 +32,10 @@ struct sfx_sweep_lane {
     struct {
         int program, blocks, f, k, work;
     } buffers;
-    struct sfx_sweep_slices source;
+    struct sfx_sweep_slices source, inflow, outflow;
     struct sfx_sweep_layout layout;
     int first_level, level_count;
-    int first_plane, components, pitch, work_pitch;
+    int first_plane, components, pitch, work_pitch, rim_pitch;
     int widest, usual_nodes; /* in the widest level, and in each of its cells */
     int work_arrays;         /* that follow each other; a GPU runs as many solves at once */
     double tau;
@@ -80,9 +80,11 @@ static inline struct sfx_sweep_pass sfx_sweep_pass_of(const struct sfx_sweep_arg
         (const struct sfx_sweep_term *)program,
         (const double *)sfx_buffer(buffers, lane->buffers.blocks),
         sfx_sweep_slice(buffers, lane->source, turn.solve),
+        sfx_sweep_slice(buffers, lane->inflow, turn.solve),
         (double *)sfx_buffer(buffers, lane->buffers.f) + (size_t)lane->first_plane * lane->pitch,
         (double *)sfx_buffer(buffers, lane->buffers.k),
         sfx_sweep_work(buffers, lane, turn.work_array),
+        sfx_sweep_slice(buffers, lane->outflow, turn.solve),
         lane->tau,
         a->updates[(a->first_solve + turn.solve) % a->stages],
         lane->level_count,
@@ -92,12 +94,14 @@ static inline struct sfx_sweep_pass sfx_sweep_pass_of(const struct sfx_sweep_arg
 }
 
 SFX_INLINE void sfx_sweep_select(struct sfx_sweep_pass *pass, int component, int pitch,
-                                 int work_pitch)
+                                 int work_pitch, int rim_pitch)
 {
-    size_t offset = (size_t)component * pitch;
+    size_t offset = (size_t)component * pitch, along_rim = (size_t)component * rim_pitch;
     pass->f += offset;
     pass->k = pass->k ? pass->k + offset : NULL;
     pass->source = pass->source ? pass->source + offset : NULL;
+    pass->inflow = pass->inflow ? pass->inflow + along_rim : NULL;
+    pass->outflow = pass->outflow ? pass->outflow + along_rim : NULL;
     pass->work += (size_t)component * work_pitch;
 }
 

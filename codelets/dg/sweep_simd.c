@@ -113,6 +113,20 @@ SFX_INLINE void solve_level(const struct sfx_sweep_pass *pass, const struct sfx_
     }
 }
 
+/* Only parts of the boundary's arrays are used, so the processor does not foresee which. */
+SFX_INLINE void gather_level(const struct sfx_sweep_pass *pass, const struct sfx_sweep_level *level)
+{
+    const struct sfx_sweep_row *row = pass->rows + level->first, *end = row + level->count;
+    for (; row < end; row++) {
+        const struct sfx_sweep_row *later = row + SFX_SWEEP_ROW_PADDING;
+        if (later->from < 0 && pass->inflow)
+            __builtin_prefetch(pass->inflow + ~later->from);
+        if (later->to < 0)
+            __builtin_prefetch(pass->outflow + ~later->to, 1);
+        sfx_sweep_gather(pass, *row);
+    }
+}
+
 /* Runs levels for as long as they suit it; `nodes` is 0 for any size. The copy of the pass tells
  * the compiler that no store changes it. */
 SFX_INLINE const struct sfx_sweep_level *
@@ -121,8 +135,7 @@ run(struct sfx_sweep_pass pass, const struct sfx_sweep_level *level, int nodes, 
     int size = nodes ? nodes : level->nodes;
     for (; level < pass.levels + pass.level_count; level++) {
         if (level->nodes == 0) {
-            for (int row = level->first; row < level->first + level->count; row++)
-                sfx_sweep_gather(&pass, pass.rows[row]);
+            gather_level(&pass, level);
         } else if (level->nodes == size) {
             solve_level(&pass, level, size, dimension);
         } else {

@@ -14,6 +14,9 @@ struct sfx_kinetic_face {
     int node;
     unsigned char type;
     bool feels_force;
+    /* It is closed, and the case gives no value there. So what enters follows from what leaves, and
+     * the other velocities have no traces. */
+    bool is_mirror;
 };
 
 struct sfx_kinetic_boundary_arguments {
@@ -63,8 +66,20 @@ SFX_INLINE bool sfx_velocity_moves(struct sfx_kinetic_shape s, int velocity)
 #define SFX_RIM_ACCESS SFX_INLINE
 #endif
 
+/* There are more planes than a processor follows by itself. */
+SFX_INLINE void sfx_rim_prefetch(const double *place)
+{
+#ifdef SFX_PACKS
+    const int ahead = 32;
+    __builtin_prefetch(place + ahead, 0, 2);
+#else
+    (void)place;
+#endif
+}
+
 SFX_RIM_ACCESS sfx_pack sfx_rim_load(const double *from, int lanes)
 {
+    sfx_rim_prefetch(from);
     return sfx_pack_load_some(from, lanes);
 }
 
@@ -72,22 +87,37 @@ SFX_RIM_ACCESS sfx_pack sfx_rim_trace(const struct sfx_kinetic_boundary_argument
                                       int index, int lanes)
 {
     if (b->traces.planes[plane])
-        return sfx_pack_load_some(b->traces.planes[plane] + index, lanes);
+        return sfx_rim_load(b->traces.planes[plane] + index, lanes);
     double values[SFX_PACK_WIDTH] = {0};
     for (int lane = 0; lane < lanes; lane++)
         values[lane] = b->state.planes[plane][b->faces[index + lane].node];
     return sfx_pack_load(values);
 }
 
+/* Only where the velocity points `inwards`, so that no lane depends on the others. */
 SFX_RIM_ACCESS void sfx_rim_enter(const struct sfx_kinetic_boundary_arguments *b, size_t at,
-                                  sfx_pack entering, int lanes)
+                                  sfx_pack inwards, sfx_pack entering, int lanes)
 {
+    sfx_rim_prefetch(b->inflow + at);
+    sfx_pack last = sfx_pack_load_some(b->inflow + at, lanes);
     if (b->kept > 0)
-        entering += b->kept * (sfx_pack_load_some(b->inflow + at, lanes) - entering);
-    if (b->change)
-        sfx_pack_store_some(b->change + at, entering - sfx_pack_load_some(b->inflow + at, lanes),
-                            lanes);
+        entering += b->kept * (last - entering);
+    entering = sfx_pack_if_positive(inwards, entering, last);
     sfx_pack_store_some(b->inflow + at, entering, lanes);
+    if (!b->change)
+        return;
+    sfx_rim_prefetch(b->change + at);
+    sfx_pack_store_some(b->change + at, entering - last, lanes);
+}
+
+/* A velocity's component along the normal, over lambda. */
+SFX_INLINE sfx_pack sfx_kinetic_outwards(struct sfx_kinetic_shape s, int velocity,
+                                         const sfx_pack *normal)
+{
+    sfx_pack outwards = sfx_pack_of(-0.0);
+    FOR_UNROLLED (a, s.dimension)
+        outwards = sfx_add_signed(outwards, sfx_direction(s, velocity, a), normal[a]);
+    return outwards;
 }
 
 SFX_INLINE void sfx_kinetic_traces_at(struct sfx_kinetic_shape s,
@@ -96,6 +126,18 @@ SFX_INLINE void sfx_kinetic_traces_at(struct sfx_kinetic_shape s,
 {
     FOR_UNROLLED (plane, sfx_plane_count(s))
         f[plane] = sfx_rim_trace(b, plane, index, lanes);
+}
+
+/* The same, with zeros for the velocities that do not leave. */
+SFX_INLINE void sfx_kinetic_leaving_at(struct sfx_kinetic_shape s,
+                                       const struct sfx_kinetic_boundary_arguments *b, int index,
+                                       int lanes, const sfx_pack *normal, sfx_pack *f)
+{
+    FOR_UNROLLED (plane, sfx_plane_count(s)) {
+        sfx_pack outwards = sfx_kinetic_outwards(s, sfx_place_of_plane(s, plane).velocity, normal);
+        f[plane] = sfx_pack_any_positive(outwards) ? sfx_rim_trace(b, plane, index, lanes)
+                                                   : sfx_pack_of(0);
+    }
 }
 
 /* Without an area, any direction will do. */
@@ -134,10 +176,7 @@ SFX_INLINE void sfx_kinetic_sum_stress(struct sfx_kinetic_shape s, double lambda
                                        struct sfx_kinetic_edge *edge)
 {
     FOR_UNROLLED (k, sfx_lattice_count(s)) {
-        sfx_pack outwards = sfx_pack_of(0);
-        FOR_UNROLLED (a, s.dimension)
-            outwards = sfx_add_signed(outwards, sfx_direction(s, k, a), edge->normal[a]);
-        outwards = sfx_pack_max(outwards, sfx_pack_of(0));
+        sfx_pack outwards = sfx_pack_max(sfx_kinetic_outwards(s, k, edge->normal), sfx_pack_of(0));
         edge->stress += lambda * lambda * outwards * outwards * f[k];
         edge->impedance += 3 * lambda * sfx_lattice_weight(s, k) * outwards * outwards * outwards;
     }
@@ -156,10 +195,16 @@ SFX_INLINE void sfx_kinetic_reflect(struct sfx_variant v,
     struct sfx_kinetic_edge edge = {(enum sfx_kinetic_boundary)face->type};
     sfx_kinetic_normals_at(face, lanes, edge.normal);
     FOR_UNROLLED (i, s.fields)
-        fields[i] = sfx_rim_load(b->given + i * count + index, lanes);
+        fields[i] = face->is_mirror ? sfx_pack_of(i == s.density)
+                                    : sfx_rim_load(b->given + i * count + index, lanes);
     SFX_MODEL(v, conserve, p, fields, edge.given);
-    sfx_kinetic_traces_at(s, b, index, lanes, f);
-    sfx_kinetic_moments(s, p, f, w);
+    if (face->is_mirror) {
+        sfx_kinetic_leaving_at(s, b, index, lanes, edge.normal, f);
+        SFX_MODEL(v, conserve, p, fields, w);
+    } else {
+        sfx_kinetic_traces_at(s, b, index, lanes, f);
+        sfx_kinetic_moments(s, p, f, w);
+    }
     sfx_kinetic_sum_leaving(s, p->lambda, f, &edge);
     if (edge.type == SFX_KINETIC_OUTFLOW)
         sfx_kinetic_sum_stress(s, p->lambda, f, &edge);
@@ -167,7 +212,8 @@ SFX_INLINE void sfx_kinetic_reflect(struct sfx_variant v,
     sfx_kinetic_equilibrium(v, p, w, settled);
     FOR_UNROLLED (plane, sfx_plane_count(s)) {
         struct sfx_plane_place place = sfx_place_of_plane(s, plane);
-        if (!sfx_velocity_moves(s, place.velocity))
+        sfx_pack inwards = -sfx_kinetic_outwards(s, place.velocity, edge.normal);
+        if (!sfx_velocity_moves(s, place.velocity) || !sfx_pack_any_positive(inwards))
             continue;
         bool of_lattice = plane < sfx_lattice_count(s);
         int opposite = plane + (place.velocity % 2 ? -1 : 1) * (of_lattice ? 1 : s.vector);
@@ -175,7 +221,7 @@ SFX_INLINE void sfx_kinetic_reflect(struct sfx_variant v,
         sfx_pack excess = f[opposite] - settled[opposite];
         sfx_pack entering =
             sfx_add_signed(settled[plane], (rule == SFX_SET_ODD) - (rule == SFX_SET_EVEN), excess);
-        sfx_rim_enter(b, sfx_inflow_plane(s, place) * count + index, entering, lanes);
+        sfx_rim_enter(b, sfx_inflow_plane(s, place) * count + index, inwards, entering, lanes);
     }
 }
 

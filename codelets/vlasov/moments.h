@@ -39,10 +39,6 @@ struct sfx_vlasov_gas {
     sfx_pack density, velocity[2], temperature;
 };
 
-SFX_PACK_FUNCTION(sfx_pack_if_positive, (sfx_pack test, sfx_pack yes, sfx_pack no),
-                  SFX_PACK_LANE(test, lane) > 0 ? SFX_PACK_LANE(yes, lane)
-                                                : SFX_PACK_LANE(no, lane))
-
 /* A vacuum is cold and at rest. */
 SFX_INLINE struct sfx_vlasov_gas sfx_vlasov_gas_of(const sfx_pack *moments, int axes)
 {

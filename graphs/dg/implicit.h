@@ -3,7 +3,7 @@
 #define SFX_GRAPHS_DG_IMPLICIT_H
 
 #include "codelets/dg/program.h"
-#include "graphs/dg/domain.h"
+#include "graphs/dg/rim.h"
 #include "meshes/flow.h"
 
 /* What stays the same from solve to solve. */
@@ -16,7 +16,8 @@ struct sfx_implicit {
     /* The groups of a cycle do not wait for each other within a round. That repeats more cells, but
      * keeps more workers busy. */
     bool at_once;
-    bool keeps_outflow;  /* the solves have an `outflow` */
+    /* NULL unless the solves have an `outflow`, which needs one velocity everywhere. */
+    const struct sfx_rim *traced;
     bool has_correction; /* as in struct sfx_sweep */
     bool one_by_one;     /* solves never come in a row */
 };

@@ -7,9 +7,10 @@
 
 struct sfx_rim_node {
     double position[3];
-    double normal[3]; /* outwards, as long as the node's share of the area */
-    int boundary;     /* index in the mesh's table; a solver sets -1 where it needs no values */
-    int node, global; /* in the tile, and in the space */
+    double normal[3];  /* outwards, as long as the node's share of the area */
+    int boundary;      /* index in the mesh's table; a solver sets -1 where it needs no values */
+    int node, global;  /* in the tile, and in the space */
+    bool only_leaving; /* a solver sets it where it needs only the solutions that flow out */
 };
 
 struct sfx_rim {

@@ -33,7 +33,6 @@ struct sfx_rounds {
     struct sfx_crossing *crossings;
     size_t crossing_count, crossing_capacity;
     struct sfx_solve_list *solves; /* by tile */
-    bool exports_boundary;         /* at each tile's last visit */
     bool has_cycle;                /* between any groups of any rank */
 };
 

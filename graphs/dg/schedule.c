@@ -34,6 +34,9 @@ struct scheduler {
     struct list level, passed_over, free_slots, gather_slots;
     /* On a GPU, what reads only imports is gathered in one level, before the visit's first. */
     struct row_list early, late;
+    struct sfx_system_value *rim; /* NULL unless the boundary's values are exported */
+    int *rim_first, *rim_next;    /* chain those of each cell, and count from 1 */
+    struct list at_rim;           /* last solves whose values there are still to be exported */
 };
 
 static void add(struct list *list, int item)
@@ -62,7 +65,9 @@ static void drop_reader(struct scheduler *s, int solve)
 static int place_of(const struct scheduler *s, struct sfx_system_value value, int reader)
 {
     if (value.cell == SFX_IMPORTED)
-        return s->schedule->work.imports + value.index;
+        return value.index < s->system->borders->items->other.count
+                   ? ~value.index
+                   : s->schedule->work.imports + value.index;
     int solve = sfx_solve_before(&s->solves, value.cell, reader);
     return solve < 0 ? ZEROS : s->tallies[solve].slot + value.index;
 }
@@ -158,6 +163,39 @@ static struct sfx_sweep_level choose_level(struct scheduler *s)
     return level;
 }
 
+static void chain_rim(struct scheduler *s, const struct sfx_rim_node *nodes, const double *velocity)
+{
+    int count = s->system->borders->items->own.count;
+    s->rim = sfx_system_exports(s->system, 0);
+    s->rim_first = sfx_alloc(s->system->cell_count, sizeof(int));
+    s->rim_next = sfx_alloc(count, sizeof(int));
+    for (int k = count - 1; k >= 0; k--) {
+        if (nodes[k].only_leaving && sfx_dot(nodes[k].normal, velocity) <= 0)
+            continue;
+        s->rim_next[k] = s->rim_first[s->rim[k].cell];
+        s->rim_first[s->rim[k].cell] = k + 1;
+    }
+}
+
+static bool ends_at_rim(const struct scheduler *s, int solve)
+{
+    return s->rim && s->rim_first[s->solves.cells[solve]] && sfx_solve_is_last(&s->solves, solve);
+}
+
+/* A core does this after each level, while the slots are in its cache: it runs rows in their order,
+ * so the gathers that follow may take those slots. A GPU does it once, which spares barriers. */
+static void export_rim(struct scheduler *s)
+{
+    for (size_t i = 0; i < s->at_rim.count; i++) {
+        int solve = s->at_rim.items[i];
+        for (int k = s->rim_first[s->solves.cells[solve]] - 1; k >= 0; k = s->rim_next[k] - 1)
+            SFX_APPEND(s->late.items, s->late.count, s->late.capacity) =
+                (struct sfx_sweep_row){~k, s->tallies[solve].slot + s->rim[k].index};
+        drop_reader(s, solve);
+    }
+    s->at_rim.count = 0;
+}
+
 /* Slots are freed only after a level, whose members may run in any order. */
 static void schedule_level(struct scheduler *s, int end_solve)
 {
@@ -172,13 +210,18 @@ static void schedule_level(struct scheduler *s, int end_solve)
         add(&s->free_slots, s->gather_slots.items[--s->gather_slots.count]);
     for (int i = 0; i < level.count; i++) {
         int solve = s->level.items[i];
-        drop_reader(s, solve);
+        if (ends_at_rim(s, solve))
+            add(&s->at_rim, solve);
+        else
+            drop_reader(s, solve);
         FOR_EACH_EDGE (edge, &s->solves.inputs, solve)
             drop_reader(s, edge->vertex);
         FOR_EACH_EDGE (edge, &s->solves.readers, solve)
             if (--s->tallies[edge->vertex].inputs_left == 0 && edge->vertex < end_solve)
                 make_ready(s, edge->vertex);
     }
+    if (!s->wide)
+        export_rim(s);
 }
 
 /* Counts a border's values among the readers, or with `emit` makes their rows. */
@@ -207,8 +250,6 @@ static void export_values(struct scheduler *s, const struct sfx_rounds *rounds,
     for (int i = visit->first_crossing; i < visit->end_crossing; i++)
         if (rounds->crossings[i].leaves)
             export_border(s, rounds->crossings[i].border, visit->end_solve, emit);
-    if (rounds->exports_boundary && visit->later < 0)
-        export_border(s, 0, visit->end_solve, emit);
 }
 
 static struct sfx_level_range schedule_visit(struct scheduler *s, const struct sfx_rounds *rounds,
@@ -222,6 +263,7 @@ static struct sfx_level_range schedule_visit(struct scheduler *s, const struct s
             make_ready(s, solve);
     while (s->ready.count > 0)
         schedule_level(s, visit->end_solve);
+    export_rim(s);
     export_values(s, rounds, visit, true);
     add_level(schedule, store_rows(schedule, &s->late));
     schedule->levels[first] = store_rows(schedule, &s->early);
@@ -235,8 +277,8 @@ static void begin(struct scheduler *s, const struct sfx_solve_list *list)
     const struct sfx_borders *borders = s->system->borders;
     struct sfx_work_layout *work = &s->schedule->work;
     s->slot_size = SFX_ROUND_UP(s->system->largest_cell, SFX_SWEEP_LINE);
-    work->imports = s->slot_size;
-    work->exports = work->imports + borders->other_values;
+    work->imports = s->slot_size - borders->items->other.count;
+    work->exports = work->imports + borders->other_values - borders->items->own.count;
     work->size = SFX_ROUND_UP(work->exports + borders->own_values, SFX_SWEEP_LINE);
     s->schedule->cells = sfx_alloc(list->count + SFX_SWEEP_PADDING, sizeof(struct sfx_sweep_cell));
     sfx_solves_analyse(&s->solves, s->system, list);
@@ -248,12 +290,15 @@ static void begin(struct scheduler *s, const struct sfx_solve_list *list)
 }
 
 void sfx_schedule_make(struct sfx_schedule *schedule, const struct sfx_system *system,
-                       const struct sfx_rounds *rounds, struct sfx_level_range *ranges)
+                       const struct sfx_implicit *problem, const struct sfx_rounds *rounds,
+                       struct sfx_level_range *ranges)
 {
     int tile = system->group - system->domain->tiling->first;
     struct scheduler s = {schedule, system, .wide = system->domain->wavefronts};
     *schedule = (struct sfx_schedule){0};
     begin(&s, &rounds->solves[tile]);
+    if (problem->traced)
+        chain_rim(&s, problem->traced->nodes[tile], problem->flow->velocity);
     int first = 0;
     while (rounds->visits[first].tile != tile)
         first++;
@@ -261,11 +306,16 @@ void sfx_schedule_make(struct sfx_schedule *schedule, const struct sfx_system *s
         export_values(&s, rounds, &rounds->visits[i], false);
     for (int i = first; i >= 0; i = rounds->visits[i].later)
         ranges[i] = schedule_visit(&s, rounds, &rounds->visits[i]);
+    for (int i = 0; i < SFX_SWEEP_ROW_PADDING; i++)
+        SFX_APPEND(schedule->rows, schedule->row_count, schedule->row_capacity) =
+            (struct sfx_sweep_row){0};
     fresh_slot(&s);
     schedule->work.size += SFX_SWEEP_LINE;
     sfx_solves_release(&s.solves);
-    void *lists[] = {s.tallies,          s.ready.items,        s.level.items, s.passed_over.items,
-                     s.free_slots.items, s.gather_slots.items, s.early.items, s.late.items};
+    void *lists[] = {s.tallies,           s.ready.items,      s.level.items,
+                     s.passed_over.items, s.free_slots.items, s.gather_slots.items,
+                     s.early.items,       s.late.items,       s.rim,
+                     s.rim_first,         s.rim_next,         s.at_rim.items};
     for (int i = 0; i < SFX_COUNT(lists); i++)
         free(lists[i]);
 }

@@ -6,7 +6,7 @@
 #include "graphs/dg/rounds.h"
 
 /* Of the work array, in doubles: zeros, the imports, the exports, the slots, and a line for a
- * GPU's barrier. */
+ * GPU's barrier. The imports and exports count from the boundary's values, which take no room. */
 struct sfx_work_layout {
     int imports, exports, size;
 };
@@ -29,7 +29,8 @@ struct sfx_level_range {
 /* Sets the ranges of the tile's visits; `ranges` has one for each visit of the rank. A GPU gets
  * whole wavefronts. A core gets a few cells at a time, which follow the memory. */
 void sfx_schedule_make(struct sfx_schedule *schedule, const struct sfx_system *system,
-                       const struct sfx_rounds *rounds, struct sfx_level_range *ranges);
+                       const struct sfx_implicit *problem, const struct sfx_rounds *rounds,
+                       struct sfx_level_range *ranges);
 void sfx_schedule_release(struct sfx_schedule *schedule);
 
 /* The layout of the lists in one buffer, and its size. */

@@ -51,20 +51,11 @@ static void add_port(struct task *task, struct sfx_sweep_slices slices, int plac
 }
 
 static void add_ports(struct task *task, const struct sfx_sweep *sweep,
-                      const struct sfx_visit *visit, const struct sfx_implicit_solves *solves)
+                      const struct sfx_visit *visit)
 {
     const struct sfx_border *borders = sweep->problem.domain->borders[visit->tile].items;
     struct sfx_work_layout work = sweep->tiles[visit->tile].work_layout;
     size_t components = sweep->problem.components;
-    int rim = borders->own.count;
-    if (rim > 0 && solves->inflow.handles && visit->earlier < 0)
-        add_port(task, use_given(task, solves->inflow, visit->tile, components, rim), work.imports,
-                 rim, false);
-    if (rim > 0 && solves->outflow && visit->later < 0)
-        add_port(task,
-                 (struct sfx_sweep_slices){
-                     sfx_use(&task->buffers, solves->outflow->handles[visit->tile], STARPU_W)},
-                 work.exports, rim, true);
     for (int i = visit->first_crossing; i < visit->end_crossing; i++) {
         struct sfx_crossing crossing = sweep->rounds.crossings[i];
         const struct sfx_border *border = &borders[crossing.border];
@@ -84,6 +75,7 @@ static void add_lane(struct task *task, const struct sfx_sweep *sweep, size_t in
     const struct sfx_sweep_tile *tile = &sweep->tiles[visit->tile];
     struct sfx_buffers *buffers = &task->buffers;
     int pitch = solves->f->tiles[visit->tile].pitch, components = sweep->problem.components;
+    int rim = sweep->problem.domain->borders[visit->tile].items->own.count;
     struct sfx_sweep_lane *lane = &task->arguments.lanes[task->arguments.lane_count];
     *lane = (struct sfx_sweep_lane){.layout = tile->layout,
                                     .first_level = sweep->ranges[index].first,
@@ -92,6 +84,7 @@ static void add_lane(struct task *task, const struct sfx_sweep *sweep, size_t in
                                     .first_plane = solves->first_plane,
                                     .pitch = pitch,
                                     .work_pitch = tile->work_layout.size,
+                                    .rim_pitch = rim,
                                     .widest = tile->widest,
                                     .usual_nodes = tile->usual_nodes,
                                     .work_arrays = tile->work_arrays,
@@ -103,7 +96,12 @@ static void add_lane(struct task *task, const struct sfx_sweep *sweep, size_t in
     lane->buffers.program = sfx_use(buffers, tile->program, STARPU_R);
     lane->buffers.blocks = sfx_use(buffers, tile->blocks, STARPU_R);
     lane->source = use_given(task, solves->source, visit->tile, components, pitch);
-    add_ports(task, sweep, visit, solves);
+    lane->inflow.buffer = lane->outflow.buffer = SFX_NO_BUFFER;
+    if (rim > 0)
+        lane->inflow = use_given(task, solves->inflow, visit->tile, components, rim);
+    if (rim > 0 && solves->outflow)
+        lane->outflow.buffer = sfx_use(buffers, solves->outflow->handles[visit->tile], STARPU_RW);
+    add_ports(task, sweep, visit);
     task->arguments.lane_count++;
     task->seconds +=
         task->arguments.solves * (visit->end_solve - visit->first_solve) * tile->solve_seconds;

@@ -24,8 +24,8 @@ static int make_schedules(void *context, int part, int parts)
     const struct planning *planning = context;
     struct sfx_sweep *sweep = planning->sweep;
     for (int tile = part; tile < sweep->problem.domain->tiling->local; tile += parts)
-        sfx_schedule_make(&planning->schedules[tile], &planning->systems[tile], &sweep->rounds,
-                          sweep->ranges);
+        sfx_schedule_make(&planning->schedules[tile], &planning->systems[tile], &sweep->problem,
+                          &sweep->rounds, sweep->ranges);
     return SFX_OK;
 }
 
@@ -196,7 +196,6 @@ static int plan_tasks(struct sfx_sweep *sweep, struct sfx_system *systems, bool 
 {
     SFX_TRY(sfx_rounds_rehearse(&sweep->rounds, systems, &sweep->problem, only_inflow));
     SFX_TRY(sfx_agree(check_ports(&sweep->rounds)));
-    sweep->rounds.exports_boundary = sweep->problem.keeps_outflow && !only_inflow;
     make_programs(sweep, systems);
     choose_solves_per_task(sweep, systems);
     make_messages(sweep);
@@ -220,6 +219,7 @@ static int plan(struct sfx_sweep *sweep, struct sfx_system *systems)
     if (!problem->has_correction)
         return SFX_OK;
     sweep->correction = new_sweep(problem);
+    sweep->correction->problem.traced = NULL;
     FOR_EACH_TILE (tile, problem->domain->tiling)
         sweep->correction->tiles[tile].blocks = sweep->tiles[tile].blocks;
     return plan_tasks(sweep->correction, systems, true);

@@ -1,5 +1,6 @@
 /* The boundaries: what the case says of them, and the tasks that set the inflow. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "graphs/dg/configure.h"
@@ -28,6 +29,14 @@ static bool feels_force(const struct sfx_kinetic *kinetic, int boundary)
     struct sfx_path path = path_of(kinetic, boundary, "measure_force");
     return sfx_has(kinetic->streaming.settings, path.text) &&
            sfx_flag(kinetic->streaming.settings, path.text);
+}
+
+static bool is_mirror(const struct sfx_kinetic *kinetic, int boundary)
+{
+    for (int field = 0; field < kinetic->shape.fields; field++)
+        if (kinetic->formulas.formulas[boundary * kinetic->shape.fields + field])
+            return false;
+    return type_of(kinetic, boundary) == closed_type(kinetic);
 }
 
 /* On a lattice an outflow takes the density and the pressure, and the others all the rest. */
@@ -86,13 +95,13 @@ static starpu_data_handle_t list_faces(struct sfx_kinetic *kinetic, int tile)
         struct sfx_rim_node *node = &kinetic->rim.nodes[tile][index];
         if (node->boundary != known)
             face = (struct sfx_kinetic_face){.type = type_of(kinetic, node->boundary),
-                                             .feels_force = feels_force(kinetic, node->boundary)};
+                                             .feels_force = feels_force(kinetic, node->boundary),
+                                             .is_mirror = is_mirror(kinetic, node->boundary)};
         known = node->boundary;
-        faces[index] =
-            (struct sfx_kinetic_face){{node->normal[0], node->normal[1], node->normal[2]},
-                                      node->node,
-                                      face.type,
-                                      face.feels_force};
+        memcpy(face.normal, node->normal, sizeof face.normal);
+        face.node = node->node;
+        faces[index] = face;
+        node->only_leaving = face.is_mirror;
         if (!kinetic->shape.has_lattice && face.type != SFX_KINETIC_INFLOW)
             node->boundary = -1;
     }
@@ -105,15 +114,19 @@ int sfx_kinetic_boundary_create(struct sfx_kinetic *kinetic)
     struct sfx_rim *rim = &kinetic->rim;
     int planes = 0;
     sfx_rim_create(rim, &kinetic->streaming.domain);
+    kinetic->streaming.traced = rim;
     for (int k = 0; k < kinetic->streaming.velocity_count; k++) {
         kinetic->traces[k].shape = sfx_subset_shape(&rim->subset, kinetic->f[k].shape.planes);
         sfx_array_create(&kinetic->traces[k], &rim->subset.tiling);
+        sfx_array_submit_zero(&kinetic->traces[k]);
         planes += kinetic->f[k].shape.planes;
     }
     kinetic->inflow.shape = kinetic->change.shape = sfx_subset_shape(&rim->subset, planes);
     sfx_array_create(&kinetic->inflow, &rim->subset.tiling);
     sfx_array_create(&kinetic->change, &rim->subset.tiling);
     sfx_array_submit_zero(&kinetic->inflow);
+    if (kinetic->streaming.may_correct)
+        sfx_array_submit_zero(&kinetic->change);
     kinetic->solver.arrays[kinetic->solver.array_count++] =
         (struct sfx_state_array){"inflow", &kinetic->inflow};
     kinetic->faces = sfx_alloc(rim->subset.tiling.local, sizeof(starpu_data_handle_t));
@@ -161,7 +174,7 @@ void sfx_kinetic_submit_boundary(struct sfx_kinetic *kinetic, starpu_data_handle
         sfx_use(&buffers, kinetic->inflow.handles[tile], STARPU_RW);
         b.buffers.change =
             sfx_use(&buffers, kinetic->streaming.may_correct ? kinetic->change.handles[tile] : NULL,
-                    STARPU_W);
+                    STARPU_RW);
         b.buffers.given = sfx_use(&buffers, given[tile], STARPU_R);
         b.kept = 2 * kept;
         b.given_offset = (size_t)moment * kinetic->shape.fields * b.traces.count;

@@ -120,7 +120,7 @@ static int plan_velocity(const struct sfx_streaming *streaming, struct sfx_sweep
         set->tau,
         velocity->components,
         .at_once = domain->workers > 2 * streaming->velocity_count || sfx_rank_count() > 2,
-        .keeps_outflow = velocity->traces != NULL,
+        .traced = streaming->traced,
         .has_correction = velocity->traces && 2 * set->tau <= streaming->longest_corrected,
         .one_by_one = true};
     int status = sfx_sweep_create(&problem, &set->sweeps[k]);

@@ -35,6 +35,7 @@ struct sfx_streaming {
     int substep_count;
     struct sfx_velocity *velocities; /* the model's to fill in, and freed here */
     int velocity_count;
+    const struct sfx_rim *traced; /* the model's to set, if they have traces */
 
     /* The sweeps of all velocities for one length of transport, the last used first. */
     struct sfx_sweep_set {
