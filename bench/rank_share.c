@@ -145,14 +145,14 @@ static struct exchange {
 } * exchanges;
 static int most_borders;
 
-WRAP(struct sfx_post *, sfx_post_create, const struct sfx_domain *of)
+WRAP(struct sfx_post *, sfx_post_create, const struct sfx_domain *of, MPI_Comm ranks)
 {
     domain = of;
     FOR_EACH_TILE (tile, domain->tiling)
         most_borders = SFX_MAX(most_borders, domain->borders[tile].count);
     free(exchanges);
     exchanges = sfx_alloc((size_t)most_borders * domain->tiling->local, sizeof *exchanges);
-    return __real_sfx_post_create(domain);
+    return __real_sfx_post_create(domain, ranks);
 }
 
 static struct exchange *remote_exchange(int tile, int border)

@@ -41,6 +41,7 @@ void sfx_domain_cut(struct sfx_domain *domain, struct sfx_solver *solver,
     sfx_tiling_of_groups(&solver->tiling, &domain->groups, sfx_rank(), sfx_rank_count());
     domain->tiling = &solver->tiling;
     domain->workers = layout->all_cpu_workers + layout->all_cuda_workers;
+    domain->cores = layout->machine.cores;
     domain->wavefronts = layout->cuda_workers > 0 || getenv("STARFLUX_WAVEFRONTS");
     domain->borders = sfx_alloc(solver->tiling.local, sizeof *domain->borders);
     FOR_EACH_TILE (tile, domain->tiling)

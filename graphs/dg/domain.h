@@ -11,6 +11,7 @@ struct sfx_domain {
     const struct sfx_tiling *tiling;
     struct sfx_borders *borders; /* by tile */
     int workers;                 /* over all ranks */
+    int cores;                   /* this rank's */
     bool wavefronts;             /* whether sweeps are ordered for a GPU */
 };
 
@@ -30,6 +31,12 @@ struct sfx_array_shape sfx_domain_shape(const struct sfx_domain *domain, int pla
 static inline int sfx_domain_group(const struct sfx_domain *domain, int tile)
 {
     return domain->tiling->first + tile;
+}
+
+/* The threads that work which goes tile by tile can use. */
+static inline int sfx_domain_threads(const struct sfx_domain *domain)
+{
+    return SFX_MIN(domain->cores, domain->tiling->local);
 }
 
 /* A subcell of one of this rank's tiles. */

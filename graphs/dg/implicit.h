@@ -10,7 +10,6 @@
 struct sfx_implicit {
     const struct sfx_domain *domain;
     const struct sfx_flow *flow;
-    const struct sfx_graph *upwind; /* of the macrocells, with the periodic faces */
     double tau;
     int components;
     /* The groups of a cycle do not wait for each other within a round. That repeats more cells, but

@@ -15,6 +15,7 @@ enum {
 
 struct sfx_post {
     const struct sfx_domain *domain;
+    MPI_Comm ranks;
     struct box {
         struct sfx_letter *letter;
     } * *boxes; /* by tile and border */
@@ -25,10 +26,11 @@ struct sfx_post {
     size_t count, capacity;
 };
 
-struct sfx_post *sfx_post_create(const struct sfx_domain *domain)
+struct sfx_post *sfx_post_create(const struct sfx_domain *domain, MPI_Comm ranks)
 {
     struct sfx_post *post = sfx_alloc(1, sizeof *post);
-    *post = (struct sfx_post){domain, sfx_alloc(domain->tiling->local, sizeof(struct box *))};
+    *post =
+        (struct sfx_post){domain, ranks, sfx_alloc(domain->tiling->local, sizeof(struct box *))};
     FOR_EACH_TILE (tile, domain->tiling)
         post->boxes[tile] = sfx_alloc(domain->borders[tile].count, sizeof(struct box));
     return post;
@@ -65,7 +67,7 @@ void sfx_post_send(struct sfx_post *post, int tile, int border, const double *va
     sending.message[0] = to;
     sending.message[1] = from;
     memcpy(sending.message + ADDRESS, values, count * sizeof(double));
-    MPI_Isend(sending.message, ADDRESS + count, MPI_DOUBLE, rank, TAG, MPI_COMM_WORLD,
+    MPI_Isend(sending.message, ADDRESS + count, MPI_DOUBLE, rank, TAG, post->ranks,
               &sending.request);
     SFX_APPEND(post->sendings, post->count, post->capacity) = sending;
 }
@@ -74,10 +76,10 @@ static void receive_next(struct sfx_post *post, int rank)
 {
     MPI_Status status;
     int count;
-    MPI_Probe(rank, TAG, MPI_COMM_WORLD, &status);
+    MPI_Probe(rank, TAG, post->ranks, &status);
     MPI_Get_count(&status, MPI_DOUBLE, &count);
     double *message = sfx_alloc(count, sizeof *message);
-    MPI_Recv(message, count, MPI_DOUBLE, rank, TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Recv(message, count, MPI_DOUBLE, rank, TAG, post->ranks, MPI_STATUS_IGNORE);
     deliver(post, (int)message[0], (int)message[1], message + ADDRESS, count - ADDRESS);
     free(message);
 }

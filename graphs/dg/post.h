@@ -2,6 +2,8 @@
 #ifndef SFX_GRAPHS_DG_POST_H
 #define SFX_GRAPHS_DG_POST_H
 
+#include <mpi.h>
+
 #include "graphs/dg/domain.h"
 
 struct sfx_letter {
@@ -11,7 +13,7 @@ struct sfx_letter {
 
 struct sfx_post;
 
-struct sfx_post *sfx_post_create(const struct sfx_domain *domain);
+struct sfx_post *sfx_post_create(const struct sfx_domain *domain, MPI_Comm ranks);
 void sfx_post_destroy(struct sfx_post *post);
 
 void sfx_post_send(struct sfx_post *post, int tile, int border, const double *values, int count);

@@ -4,9 +4,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "graphs/dg/post.h"
-#include "graphs/runtime/ranks.h"
-#include "graphs/runtime/runtime.h"
 
 struct gate {
     bool wanted;    /* by the other group */
@@ -18,6 +17,7 @@ struct rehearsal {
     struct sfx_rounds *rounds;
     const struct sfx_system *systems;
     const struct sfx_domain *domain;
+    MPI_Comm ranks;
     struct sfx_post *post;
     struct stop {
         struct sfx_probe *probe;
@@ -34,19 +34,21 @@ struct rehearsal {
     } outcome;
 };
 
-static void order_groups(struct rehearsal *rehearsal, const struct sfx_graph *upwind, bool at_once)
+static void order_groups(struct rehearsal *rehearsal, const struct sfx_flow *flow, bool at_once)
 {
     const struct sfx_groups *groups = &rehearsal->domain->groups;
-    struct sfx_graph graph;
+    struct sfx_graph upwind, graph;
+    sfx_flow_graph(flow, &upwind, &(double){0});
     sfx_graph_begin(&graph, groups->count);
     for (int group = 0; group < groups->count; group++) {
         FOR_EACH_MACROCELL (cell, groups, group)
-            FOR_EACH_EDGE (edge, upwind, cell)
+            FOR_EACH_EDGE (edge, &upwind, cell)
                 if (groups->group_of[edge->vertex] != group)
                     sfx_graph_add(&graph, groups->group_of[edge->vertex], edge->weight);
         sfx_graph_next(&graph);
     }
     sfx_graph_order(&graph, &rehearsal->order);
+    sfx_graph_release(&upwind);
     sfx_graph_release(&graph);
     rehearsal->turn = sfx_alloc(groups->count, sizeof(int));
     for (int i = 0; i < groups->count; i++) {
@@ -184,7 +186,7 @@ static void play_round(struct rehearsal *rehearsal)
         if (take_in(rehearsal, tile, true))
             outcome = SFX_MAX(outcome, UNSETTLED);
     sfx_post_flush(rehearsal->post);
-    MPI_Allreduce(MPI_IN_PLACE, &outcome, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
+    MPI_Allreduce(MPI_IN_PLACE, &outcome, 1, MPI_INT, MPI_MAX, rehearsal->ranks);
     rehearsal->outcome = outcome;
     rehearsal->round++;
 }
@@ -215,18 +217,22 @@ static void close_stops(struct rehearsal *rehearsal)
 }
 
 int sfx_rounds_rehearse(struct sfx_rounds *rounds, const struct sfx_system *systems,
-                        const struct sfx_implicit *problem, bool only_inflow)
+                        const struct sfx_implicit *problem, bool only_inflow, MPI_Comm ranks)
 {
     const struct sfx_domain *domain = problem->domain;
     int tiles = domain->tiling->local;
     *rounds = (struct sfx_rounds){.solves = sfx_alloc(tiles, sizeof *rounds->solves)};
-    struct rehearsal rehearsal = {rounds, systems, domain, sfx_post_create(domain),
+    struct rehearsal rehearsal = {rounds,
+                                  systems,
+                                  domain,
+                                  ranks,
+                                  sfx_post_create(domain, ranks),
                                   sfx_alloc(tiles, sizeof(struct stop))};
     rehearsal.only_inflow = only_inflow;
-    order_groups(&rehearsal, problem->upwind, problem->at_once);
-    sfx_runtime_on_host(open_stops, &rehearsal);
+    order_groups(&rehearsal, problem->flow, problem->at_once);
+    sfx_parallel(sfx_domain_threads(domain), open_stops, &rehearsal);
     ask_for_inflow(&rehearsal);
-    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Barrier(ranks);
     do
         play_round(&rehearsal);
     while (rehearsal.outcome == UNSETTLED && rehearsal.round < SFX_MOST_ROUNDS);

@@ -4,6 +4,8 @@
 #ifndef SFX_GRAPHS_DG_ROUNDS_H
 #define SFX_GRAPHS_DG_ROUNDS_H
 
+#include <mpi.h>
+
 #include "graphs/dg/implicit.h"
 #include "graphs/dg/probe.h"
 
@@ -36,9 +38,9 @@ struct sfx_rounds {
     bool has_cycle;                /* between any groups of any rank */
 };
 
-/* Collective. `only_inflow` is as for sfx_probe_create. */
+/* Collective over `ranks`, a communicator of them all. `only_inflow` is as for sfx_probe_create. */
 int sfx_rounds_rehearse(struct sfx_rounds *rounds, const struct sfx_system *systems,
-                        const struct sfx_implicit *problem, bool only_inflow);
+                        const struct sfx_implicit *problem, bool only_inflow, MPI_Comm ranks);
 void sfx_rounds_release(struct sfx_rounds *rounds, const struct sfx_domain *domain);
 
 #endif

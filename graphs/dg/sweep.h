@@ -33,8 +33,9 @@ struct sfx_sweep {
     struct sfx_sweep *correction;
 };
 
-/* Collective. Factorises the cells and plans the tasks. Sets *sweep even on failure. */
-int sfx_sweep_create(const struct sfx_implicit *problem, struct sfx_sweep **sweep);
+/* Collective. Factorises the cells and plans the tasks, for problems on one domain. Even on failure
+ * the caller destroys the sweeps that it set. */
+int sfx_sweeps_create(const struct sfx_implicit *problems, int count, struct sfx_sweep **sweeps);
 /* Accepts NULL. */
 void sfx_sweep_destroy(struct sfx_sweep *sweep);
 

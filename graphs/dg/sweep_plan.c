@@ -1,32 +1,94 @@
-/* All that a sweep needs, made once for each step size. */
+/* All that a sweep needs, made once for each step size. Several sweeps are planned side by side,
+ * each on a thread with its own communicator. Between those stages the caller's thread deals with
+ * StarPU. */
 #include <malloc.h>
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "codelets/dg/sweep.h"
-#include "graphs/dg/sweep.h"
+#include "base/parallel.h"
+#include "graphs/dg/sweep_messages.h"
 #include "graphs/runtime/ranks.h"
 #include "graphs/runtime/runtime.h"
 
-enum {
-    MOST_SOLVES_PER_TASK = 12
-};
-
-struct planning {
+/* A sweep or its correction, with its programs by tile. */
+struct part {
     struct sfx_sweep *sweep;
-    struct sfx_system *systems;
+    const struct sfx_system *systems;
     struct sfx_schedule *schedules;
+    char **buffers;
 };
 
-static int make_schedules(void *context, int part, int parts)
+struct draft {
+    struct sfx_sweep *sweep;
+    MPI_Comm ranks;
+    struct sfx_system *systems;
+    struct part parts[2];
+    int part_count;
+};
+
+static struct sfx_sweep *new_sweep(const struct sfx_implicit *problem)
 {
-    const struct planning *planning = context;
-    struct sfx_sweep *sweep = planning->sweep;
-    for (int tile = part; tile < sweep->problem.domain->tiling->local; tile += parts)
-        sfx_schedule_make(&planning->schedules[tile], &planning->systems[tile], &sweep->problem,
-                          &sweep->rounds, sweep->ranges);
+    struct sfx_sweep *sweep = sfx_alloc(1, sizeof *sweep);
+    *sweep = (struct sfx_sweep){
+        *problem, .tiles = sfx_alloc(problem->domain->tiling->local, sizeof *sweep->tiles)};
+    return sweep;
+}
+
+static int lay_out(struct draft *draft)
+{
+    draft->systems = sfx_systems_lay_out(draft->sweep->problem.domain, draft->sweep->problem.flow);
     return SFX_OK;
+}
+
+static void open_blocks(struct draft *draft)
+{
+    struct sfx_sweep_tile *tiles = draft->sweep->tiles;
+    FOR_EACH_TILE (tile, draft->sweep->problem.domain->tiling) {
+        tiles[tile].blocks = sfx_handle_create(draft->systems[tile].block_bytes);
+        draft->systems[tile].blocks = sfx_handle_acquire(tiles[tile].blocks, STARPU_W);
+    }
+}
+
+static int make_schedules(void *context, int first, int stride)
+{
+    const struct part *part = context;
+    struct sfx_sweep *sweep = part->sweep;
+    for (int tile = first; tile < sweep->problem.domain->tiling->local; tile += stride) {
+        sfx_schedule_make(&part->schedules[tile], &part->systems[tile], &sweep->problem,
+                          &sweep->rounds, sweep->ranges);
+        free(sweep->rounds.solves[tile].cells);
+        sweep->rounds.solves[tile].cells = NULL;
+    }
+    return SFX_OK;
+}
+
+static int add_part(struct draft *draft, struct sfx_sweep *sweep)
+{
+    const struct sfx_domain *domain = sweep->problem.domain;
+    SFX_TRY(sfx_rounds_rehearse(&sweep->rounds, draft->systems, &sweep->problem,
+                                sweep != draft->sweep, draft->ranks));
+    struct part *part = &draft->parts[draft->part_count++];
+    *part = (struct part){sweep, draft->systems,
+                          sfx_alloc(domain->tiling->local, sizeof *part->schedules),
+                          sfx_alloc(domain->tiling->local, sizeof *part->buffers)};
+    sweep->ranges = sfx_alloc(sweep->rounds.visit_count, sizeof *sweep->ranges);
+    return sfx_parallel(sfx_domain_threads(domain), make_schedules, part);
+}
+
+static int plan(struct draft *draft)
+{
+    struct sfx_sweep *sweep = draft->sweep;
+    const struct sfx_implicit *problem = &sweep->problem;
+    SFX_TRY(sfx_agree_on(draft->ranks, sfx_systems_assemble(draft->systems, problem->domain,
+                                                            problem->flow, problem->tau, true)));
+    SFX_TRY(add_part(draft, sweep));
+    if (!problem->has_correction)
+        return SFX_OK;
+    sweep->correction = new_sweep(problem);
+    sweep->correction->problem.traced = NULL;
+    FOR_EACH_TILE (tile, problem->domain->tiling)
+        sweep->correction->tiles[tile].blocks = sweep->tiles[tile].blocks;
+    return add_part(draft, sweep->correction);
 }
 
 /* A cell's own block comes from memory, and a shared one from the cache. */
@@ -46,201 +108,125 @@ static int count_work_arrays(const struct sfx_sweep *sweep, const struct sfx_sys
     if (!system->domain->wavefronts || sweep->problem.one_by_one || sweep->rounds.has_cycle ||
         sweep->rounds.solves[tile].count != (size_t)system->cell_count)
         return 1;
-    int count = MOST_SOLVES_PER_TASK;
-    while (count > 1 && (MOST_SOLVES_PER_TASK % count != 0 || widest > nodes_to_fill_a_gpu / count))
+    int count = SFX_MOST_SOLVES_PER_TASK;
+    while (count > 1 &&
+           (SFX_MOST_SOLVES_PER_TASK % count != 0 || widest > nodes_to_fill_a_gpu / count))
         count--;
     return count;
 }
 
-static void store_program(struct sfx_sweep_tile *tile, const struct sfx_schedule *schedule,
-                          int components)
+static void open_program(struct part *part, int index)
 {
+    struct sfx_sweep_tile *tile = &part->sweep->tiles[index];
+    const struct sfx_schedule *schedule = &part->schedules[index];
+    int components = part->sweep->problem.components;
     tile->program = sfx_handle_create(sfx_schedule_layout(schedule, &tile->layout));
-    sfx_schedule_store(schedule, sfx_handle_acquire(tile->program, STARPU_W));
-    starpu_data_release(tile->program);
+    part->buffers[index] = sfx_handle_acquire(tile->program, STARPU_W);
     tile->work_layout = schedule->work;
     tile->widest = schedule->widest;
     tile->usual_nodes = schedule->usual_nodes;
+    tile->solve_seconds = solve_seconds(&part->systems[index], components);
+    tile->work_arrays =
+        count_work_arrays(part->sweep, &part->systems[index], index, schedule->widest);
     tile->work = sfx_handle_create((size_t)tile->work_arrays * components * schedule->work.size *
                                    sizeof(double));
     sfx_submit_zero(tile->work);
 }
 
-static void make_programs(struct sfx_sweep *sweep, struct sfx_system *systems)
+static int open_programs(struct draft *draft)
 {
-    const struct sfx_tiling *tiling = sweep->problem.domain->tiling;
-    struct planning planning = {sweep, systems,
-                                sfx_alloc(tiling->local, sizeof(struct sfx_schedule))};
-    sweep->ranges = sfx_alloc(sweep->rounds.visit_count, sizeof *sweep->ranges);
-    sfx_runtime_on_host(make_schedules, &planning);
-    FOR_EACH_TILE (tile, tiling) {
-        sweep->tiles[tile].work_arrays =
-            count_work_arrays(sweep, &systems[tile], tile, planning.schedules[tile].widest);
-        store_program(&sweep->tiles[tile], &planning.schedules[tile], sweep->problem.components);
-        sweep->tiles[tile].solve_seconds = solve_seconds(&systems[tile], sweep->problem.components);
-        sfx_schedule_release(&planning.schedules[tile]);
-        free(sweep->rounds.solves[tile].cells);
-        sweep->rounds.solves[tile].cells = NULL;
+    for (struct part *part = draft->parts; part < draft->parts + draft->part_count; part++) {
+        double cells = 0;
+        FOR_EACH_TILE (tile, draft->sweep->problem.domain->tiling) {
+            open_program(part, tile);
+            cells += draft->systems[tile].cell_count;
+        }
+        SFX_TRY(sfx_sweep_plan_messages(part->sweep, cells));
     }
-    free(planning.schedules);
-}
-
-static const struct sfx_border *border_of(const struct sfx_sweep *sweep,
-                                          const struct sfx_visit *visit, int crossing)
-{
-    return &sweep->problem.domain->borders[visit->tile]
-                .items[sweep->rounds.crossings[crossing].border];
-}
-
-/* Without a cycle between groups, a task can take several solves: it then outlasts StarPU's
- * overhead and finds its data in the cache, but its messages hold the faces of them all. */
-static void choose_solves_per_task(struct sfx_sweep *sweep, const struct sfx_system *systems)
-{
-    const double message_share = 0.25, spare_values = 1e6;
-    const struct sfx_domain *domain = sweep->problem.domain;
-    const double longest_task = domain->wavefronts ? 2 : 10e-3; /* on a core */
-    double sent = 0, seconds = 0, solves = 0, cells = 0;
-    for (size_t v = 0; v < sweep->rounds.visit_count; v++) {
-        const struct sfx_visit *visit = &sweep->rounds.visits[v];
-        for (int i = visit->first_crossing; i < visit->end_crossing; i++)
-            sent += sweep->rounds.crossings[i].leaves ? border_of(sweep, visit, i)->own.count : 0;
-    }
-    FOR_EACH_TILE (tile, domain->tiling) {
-        seconds += (double)sweep->rounds.solves[tile].count * sweep->tiles[tile].solve_seconds;
-        solves += (double)sweep->rounds.solves[tile].count;
-        cells += systems[tile].cell_count;
-    }
-    double sums[] = {sent, seconds, solves, cells};
-    MPI_Allreduce(MPI_IN_PLACE, sums, SFX_COUNT(sums), MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-    double room =
-        fmax(message_share * sfx_space_nodes(&domain->space), spare_values) / (sums[0] + 1);
-    double fitting = fmin(room, longest_task * domain->tiling->count / sums[1]);
-    sweep->solves_per_task = sweep->rounds.has_cycle || sweep->problem.one_by_one
-                                 ? 1
-                                 : (int)fmax(1, fmin(MOST_SOLVES_PER_TASK, fitting));
-    sweep->repeats = sums[2] / sums[3];
-    MPI_Bcast(&sweep->solves_per_task, 1, MPI_INT, 0, MPI_COMM_WORLD);
-}
-
-/* The visit of a local group that sent the values; it lies at most a round back. `latest` is
- * by tile: its last visit before the receiver's. */
-static const struct sfx_sweep_message *find_sender(const struct sfx_sweep *sweep,
-                                                   const struct sfx_visit *receiver, int crossing,
-                                                   const int *latest)
-{
-    const struct sfx_domain *domain = sweep->problem.domain;
-    const struct sfx_crossing *crossings = sweep->rounds.crossings;
-    const struct sfx_visit *visits = sweep->rounds.visits;
-    int from = border_of(sweep, receiver, crossing)->group - domain->tiling->first;
-    int border = sfx_border_with(&domain->borders[from], sfx_domain_group(domain, receiver->tile));
-    for (const struct sfx_visit *visit = &visits[latest[from]];; visit = &visits[visit->earlier])
-        for (int i = visit->first_crossing; i < visit->end_crossing; i++)
-            if (crossings[i].leaves && crossings[i].border == border &&
-                crossings[i].round == crossings[crossing].round)
-                return &sweep->messages[i];
-}
-
-static struct sfx_sweep_message make_message(const struct sfx_sweep *sweep,
-                                             const struct sfx_visit *visit, int index,
-                                             int64_t first_tag, const int *latest)
-{
-    const struct sfx_domain *domain = sweep->problem.domain;
-    const struct sfx_crossing *crossing = &sweep->rounds.crossings[index];
-    const struct sfx_border *border = border_of(sweep, visit, index);
-    int rank = sfx_tiling_owner(domain->tiling, border->group);
-    struct sfx_sweep_message message = {.rank = rank == sfx_rank() ? -1 : rank};
-    if (crossing->round == SFX_NOT_SENT)
-        return (struct sfx_sweep_message){.rank = -1};
-    if (message.rank < 0 && !crossing->leaves) {
-        message = *find_sender(sweep, visit, index, latest);
-        message.is_alias = true;
-        return message;
-    }
-    int64_t own = sfx_domain_group(domain, visit->tile), groups = domain->tiling->count;
-    int64_t pair = crossing->leaves ? own * groups + border->group : border->group * groups + own;
-    message.tag = first_tag + (pair * SFX_MOST_ROUNDS + crossing->round) * SFX_MESSAGE_SETS;
-    size_t values = (size_t)(crossing->leaves ? border->own.count : border->other.count) *
-                    sweep->problem.components * sweep->solves_per_task;
-    for (int set = 0; set < SFX_MESSAGE_SETS; set++)
-        message.handles[set] = sfx_handle_create(values * sizeof(double));
-    return message;
-}
-
-static int check_ports(const struct sfx_rounds *rounds)
-{
-    for (size_t v = 0; v < rounds->visit_count; v++)
-        if (rounds->visits[v].end_crossing - rounds->visits[v].first_crossing + 2 > SFX_MOST_PORTS)
-            return sfx_fail(SFX_BAD_INPUT,
-                            "a group of macrocells has more than %d neighbours; use fewer --tiles",
-                            SFX_MOST_PORTS / 2);
     return SFX_OK;
 }
 
-static void make_messages(struct sfx_sweep *sweep)
+static int store_programs(struct draft *draft)
 {
-    const struct sfx_tiling *tiling = sweep->problem.domain->tiling;
-    int64_t groups = tiling->count;
-    int64_t first_tag = sfx_tags_reserve(groups * groups * SFX_MOST_ROUNDS * SFX_MESSAGE_SETS);
-    int *latest = sfx_alloc(tiling->local, sizeof *latest);
-    sweep->messages = sfx_alloc(sweep->rounds.crossing_count, sizeof *sweep->messages);
-    for (size_t v = 0; v < sweep->rounds.visit_count; v++) {
-        const struct sfx_visit *visit = &sweep->rounds.visits[v];
-        for (int i = visit->first_crossing; i < visit->end_crossing; i++)
-            sweep->messages[i] = make_message(sweep, visit, i, first_tag, latest);
-        latest[visit->tile] = (int)v;
-    }
-    free(latest);
-}
-
-static int plan_tasks(struct sfx_sweep *sweep, struct sfx_system *systems, bool only_inflow)
-{
-    SFX_TRY(sfx_rounds_rehearse(&sweep->rounds, systems, &sweep->problem, only_inflow));
-    SFX_TRY(sfx_agree(check_ports(&sweep->rounds)));
-    make_programs(sweep, systems);
-    choose_solves_per_task(sweep, systems);
-    make_messages(sweep);
+    const struct sfx_domain *domain = draft->sweep->problem.domain;
+    sfx_systems_release(draft->systems, domain);
+    for (struct part *part = draft->parts; part < draft->parts + draft->part_count; part++)
+        FOR_EACH_TILE (tile, domain->tiling) {
+            if (part->buffers[tile])
+                sfx_schedule_store(&part->schedules[tile], part->buffers[tile]);
+            sfx_schedule_release(&part->schedules[tile]);
+        }
     return SFX_OK;
 }
 
-static struct sfx_sweep *new_sweep(const struct sfx_implicit *problem)
+static void close_draft(struct draft *draft)
 {
-    struct sfx_sweep *sweep = sfx_alloc(1, sizeof *sweep);
-    *sweep = (struct sfx_sweep){
-        *problem, .tiles = sfx_alloc(problem->domain->tiling->local, sizeof *sweep->tiles)};
-    return sweep;
-}
-
-static int plan(struct sfx_sweep *sweep, struct sfx_system *systems)
-{
-    const struct sfx_implicit *problem = &sweep->problem;
-    SFX_TRY(sfx_agree(
-        sfx_systems_assemble(systems, problem->domain, problem->flow, problem->tau, true)));
-    SFX_TRY(plan_tasks(sweep, systems, false));
-    if (!problem->has_correction)
-        return SFX_OK;
-    sweep->correction = new_sweep(problem);
-    sweep->correction->problem.traced = NULL;
-    FOR_EACH_TILE (tile, problem->domain->tiling)
-        sweep->correction->tiles[tile].blocks = sweep->tiles[tile].blocks;
-    return plan_tasks(sweep->correction, systems, true);
-}
-
-int sfx_sweep_create(const struct sfx_implicit *problem, struct sfx_sweep **sweep)
-{
-    const struct sfx_domain *domain = problem->domain;
-    *sweep = new_sweep(problem);
-    struct sfx_sweep_tile *tiles = (*sweep)->tiles;
-    struct sfx_system *systems = sfx_systems_lay_out(domain, problem->flow);
-    FOR_EACH_TILE (tile, domain->tiling) {
-        tiles[tile].blocks = sfx_handle_create(systems[tile].block_bytes);
-        systems[tile].blocks = sfx_handle_acquire(tiles[tile].blocks, STARPU_W);
+    const struct sfx_tiling *tiling = draft->sweep->problem.domain->tiling;
+    FOR_EACH_TILE (tile, tiling)
+        starpu_data_release(draft->sweep->tiles[tile].blocks);
+    for (struct part *part = draft->parts; part < draft->parts + draft->part_count; part++) {
+        FOR_EACH_TILE (tile, tiling)
+            if (part->buffers[tile])
+                starpu_data_release(part->sweep->tiles[tile].program);
+        free(part->schedules);
+        free(part->buffers);
     }
-    int status = plan(*sweep, systems);
-    FOR_EACH_TILE (tile, domain->tiling)
-        starpu_data_release(tiles[tile].blocks);
-    sfx_systems_release(systems, domain);
+    MPI_Comm_free(&draft->ranks);
+}
+
+struct stage {
+    int (*work)(struct draft *draft);
+    struct draft *drafts;
+    int count;
+};
+
+static int run_stage(void *context, int part, int parts)
+{
+    const struct stage *stage = context;
+    (void)parts;
+    return part < stage->count ? stage->work(&stage->drafts[part]) : SFX_OK;
+}
+
+/* Takes no more problems than the rank has cores. */
+static int create_together(const struct sfx_implicit *problems, int count,
+                           struct sfx_sweep **sweeps)
+{
+    struct draft *drafts = sfx_alloc(count, sizeof *drafts);
+    for (int i = 0; i < count; i++) {
+        drafts[i].sweep = sweeps[i] = new_sweep(&problems[i]);
+        MPI_Comm_dup(MPI_COMM_WORLD, &drafts[i].ranks);
+    }
+    sfx_runtime_on_host(run_stage, &(struct stage){lay_out, drafts, count});
+    for (int i = 0; i < count; i++)
+        open_blocks(&drafts[i]);
+    int status = sfx_runtime_on_host(run_stage, &(struct stage){plan, drafts, count});
+    for (int i = 0; i < count && status == SFX_OK; i++)
+        status = open_programs(&drafts[i]);
+    sfx_runtime_on_host(run_stage, &(struct stage){store_programs, drafts, count});
+    for (int i = 0; i < count; i++)
+        close_draft(&drafts[i]);
+    free(drafts);
     malloc_trim(0); /* the planning took several times the memory of its result */
     return status;
+}
+
+/* A sweep keeps a core busy for each tile, except in its rehearsal. More at once cost memory. */
+static int count_together(const struct sfx_domain *domain)
+{
+    const int least = 4, tiles = SFX_MAX(domain->tiling->local, 1);
+    int count = SFX_MIN(domain->cores, SFX_MAX(domain->cores / tiles, least));
+    MPI_Allreduce(MPI_IN_PLACE, &count, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    return count;
+}
+
+int sfx_sweeps_create(const struct sfx_implicit *problems, int count, struct sfx_sweep **sweeps)
+{
+    int most = count_together(problems->domain), batches = SFX_CEIL_DIV(count, most);
+    for (int batch = 0; batch < batches; batch++) {
+        int first = count * batch / batches, end = count * (batch + 1) / batches;
+        SFX_TRY(create_together(problems + first, end - first, sweeps + first));
+    }
+    return SFX_OK;
 }
 
 void sfx_sweep_destroy(struct sfx_sweep *sweep)
@@ -268,7 +254,7 @@ void sfx_sweep_destroy(struct sfx_sweep *sweep)
 double sfx_sweep_bytes(const struct sfx_domain *domain, const struct sfx_flow *flow, int components,
                        bool one_by_one)
 {
-    int work_arrays = domain->wavefronts && !one_by_one ? MOST_SOLVES_PER_TASK : 1;
+    int work_arrays = domain->wavefronts && !one_by_one ? SFX_MOST_SOLVES_PER_TASK : 1;
     double copies_of_a_border = 2 * work_arrays + 4; /* the others are messages */
     double bytes = 0;
     FOR_EACH_TILE (tile, domain->tiling) {

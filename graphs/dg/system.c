@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "base/random.h"
-#include "graphs/runtime/runtime.h"
 #include "meshes/tuple_table.h"
 
 /* In a uniform flow a block depends only on the degrees, and on how many subcells the flow crosses
@@ -83,18 +83,6 @@ static void lay_out(struct sfx_system *system, const struct sfx_flow *flow)
     sfx_tuple_table_release(&owners);
 }
 
-struct sfx_system *sfx_systems_lay_out(const struct sfx_domain *domain, const struct sfx_flow *flow)
-{
-    struct sfx_system *systems = sfx_alloc(domain->tiling->local, sizeof *systems);
-    FOR_EACH_TILE (tile, domain->tiling) {
-        systems[tile] =
-            (struct sfx_system){domain, &domain->borders[tile], sfx_domain_group(domain, tile),
-                                domain->space.mesh.dimension};
-        lay_out(&systems[tile], flow);
-    }
-    return systems;
-}
-
 struct assembly {
     struct sfx_system *systems;
     const struct sfx_domain *domain;
@@ -103,6 +91,27 @@ struct assembly {
     bool inverted;
     struct sfx_flow_meter meter; /* in each thread's own copy */
 };
+
+static int lay_out_systems(void *context, int part, int parts)
+{
+    const struct assembly *assembly = context;
+    const struct sfx_domain *domain = assembly->domain;
+    for (int tile = part; tile < domain->tiling->local; tile += parts) {
+        assembly->systems[tile] =
+            (struct sfx_system){domain, &domain->borders[tile], sfx_domain_group(domain, tile),
+                                domain->space.mesh.dimension};
+        lay_out(&assembly->systems[tile], assembly->flow);
+    }
+    return SFX_OK;
+}
+
+struct sfx_system *sfx_systems_lay_out(const struct sfx_domain *domain, const struct sfx_flow *flow)
+{
+    struct sfx_system *systems = sfx_alloc(domain->tiling->local, sizeof *systems);
+    sfx_parallel(sfx_domain_threads(domain), lay_out_systems,
+                 &(struct assembly){systems, domain, flow});
+    return systems;
+}
 
 static int fill_block(void *context, struct sfx_local_subcell place)
 {
@@ -141,8 +150,8 @@ int sfx_systems_assemble(struct sfx_system *systems, const struct sfx_domain *do
     FOR_EACH_TILE (tile, domain->tiling)
         memset((char *)systems[tile].blocks + systems[tile].block_bytes - line, 0, line);
     struct assembly assembly = {systems, domain, flow, tau, inverted};
-    SFX_TRY(sfx_runtime_on_host(fill_blocks, &assembly));
-    return sfx_runtime_on_host(link_systems, &assembly);
+    SFX_TRY(sfx_parallel(domain->cores, fill_blocks, &assembly));
+    return sfx_parallel(sfx_domain_threads(domain), link_systems, &assembly);
 }
 
 void sfx_systems_release(struct sfx_system *systems, const struct sfx_domain *domain)

@@ -106,25 +106,29 @@ static void release_set(const struct sfx_streaming *streaming, struct sfx_sweep_
     *set = (struct sfx_sweep_set){0};
 }
 
-static int plan_velocity(const struct sfx_streaming *streaming, struct sfx_sweep_set *set, int k)
+static int plan_set(const struct sfx_streaming *streaming, struct sfx_sweep_set *set)
 {
-    const struct sfx_velocity *velocity = &streaming->velocities[k];
     const struct sfx_domain *domain = &streaming->domain;
-    struct sfx_flow flow = {&domain->space, {velocity->v[0], velocity->v[1], velocity->v[2]}};
-    struct sfx_graph upwind;
-    sfx_flow_graph(&flow, &upwind, &(double){0});
-    struct sfx_implicit problem = {
-        domain,
-        &flow,
-        &upwind,
-        set->tau,
-        velocity->components,
-        .at_once = domain->workers > 2 * streaming->velocity_count || sfx_rank_count() > 2,
-        .traced = streaming->traced,
-        .has_correction = velocity->traces && 2 * set->tau <= streaming->longest_corrected,
-        .one_by_one = true};
-    int status = sfx_sweep_create(&problem, &set->sweeps[k]);
-    sfx_graph_release(&upwind);
+    int count = streaming->velocity_count;
+    struct sfx_flow *flows = sfx_alloc(count, sizeof *flows);
+    struct sfx_implicit *problems = sfx_alloc(count, sizeof *problems);
+    for (int k = 0; k < count; k++) {
+        const struct sfx_velocity *velocity = &streaming->velocities[k];
+        flows[k] =
+            (struct sfx_flow){&domain->space, {velocity->v[0], velocity->v[1], velocity->v[2]}};
+        problems[k] = (struct sfx_implicit){
+            domain,
+            &flows[k],
+            set->tau,
+            velocity->components,
+            .at_once = domain->workers > 2 * count || sfx_rank_count() > 2,
+            .traced = streaming->traced,
+            .has_correction = velocity->traces && 2 * set->tau <= streaming->longest_corrected,
+            .one_by_one = true};
+    }
+    int status = sfx_sweeps_create(problems, count, set->sweeps);
+    free(flows);
+    free(problems);
     return status == SFX_OK ? SFX_OK
                             : sfx_refuse(streaming->settings, "time", "%s", sfx_error_message());
 }
@@ -144,9 +148,7 @@ static int find_sweeps(struct sfx_streaming *streaming, double h)
     release_set(streaming, sets);
     *sets =
         (struct sfx_sweep_set){fabs(h) / 2, sfx_alloc(streaming->velocity_count, sizeof(void *))};
-    for (int k = 0; k < streaming->velocity_count; k++)
-        SFX_TRY(plan_velocity(streaming, sets, k));
-    return SFX_OK;
+    return plan_set(streaming, sets);
 }
 
 /* Up to CFL 2 the upwinding damps enough. The error is the share times the step, so of order 2. */

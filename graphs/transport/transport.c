@@ -48,13 +48,10 @@ static int prepare_method(struct sfx_transport *transport, struct sfx_transport_
     if (method->problem.tau == tau)
         return SFX_OK;
     release_method(method);
-    struct sfx_graph upwind; /* made anew, since it spans the whole mesh */
-    sfx_flow_graph(&transport->flow, &upwind, &(double){0});
-    method->problem = (struct sfx_implicit){
-        &transport->domain, &transport->flow, &upwind, tau, 1, transport->domain.workers > 1};
+    method->problem = (struct sfx_implicit){&transport->domain, &transport->flow, tau, 1,
+                                            transport->domain.workers > 1};
     int status = transport->direct ? sfx_direct_create(&method->problem, &method->factors)
-                                   : sfx_sweep_create(&method->problem, &method->sweep);
-    sfx_graph_release(&upwind);
+                                   : sfx_sweeps_create(&method->problem, 1, &method->sweep);
     return status == SFX_OK ? SFX_OK : refuse_method(transport);
 }
 
