@@ -27,6 +27,7 @@ enum option_code {
     WALL_LIMIT,
     TRACE,
     LIVE,
+    PAUSED,
     VERSION
 };
 
@@ -44,6 +45,7 @@ static const struct sfx_option known_options[] = {
     {"wall-limit", WALL_LIMIT, "MINUTES", "stop at a checkpoint in time; by default Slurm's limit"},
     {"trace", TRACE, NULL, "write a timeline for Perfetto, and StarPU's FxT trace"},
     {"live", LIVE, "PORT", "serve a page that shows the run; 0 takes any free port"},
+    {"paused", PAUSED, NULL, "with --live: wait before the first step until the page resumes"},
     {"quiet", QUIET, NULL, "print only warnings and errors"},
     {"help", HELP, NULL, "list the commands and options"},
     {"version", VERSION, NULL, "print the version"},
@@ -147,6 +149,7 @@ static int apply_option(int code, char *value, struct sfx_options *options)
         options->restart |= code == RESTART;
         options->overwrite |= code == OVERWRITE;
         options->trace |= code == TRACE;
+        options->paused |= code == PAUSED;
         options->quiet |= code == QUIET;
         return SFX_OK;
     }
@@ -172,6 +175,8 @@ static int check_combination(const struct sfx_verb *command, int operands,
                         options->operand);
     if (options->live && command->function != sfx_run)
         return sfx_fail(SFX_BAD_INPUT, "%s: --live is for a run", command->name);
+    if (options->paused && !options->live)
+        return sfx_fail(SFX_BAD_INPUT, "--paused needs --live PORT, whose page resumes the run");
     if (command->function == sfx_graph)
         return check_graph_options(options);
     if (options->restart && options->overwrite)

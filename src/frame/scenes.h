@@ -1,4 +1,5 @@
-/* What a frame can show: the solver's views, and then its other fields. */
+/* What a frame can show: the solver's views, and then its other fields; in 3D, those for each
+ * direction of the cut. */
 #ifndef SFX_FRAME_SCENES_H
 #define SFX_FRAME_SCENES_H
 

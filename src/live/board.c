@@ -8,12 +8,12 @@
 
 static const double attention_seconds = 0.25;
 
-struct sfx_board *sfx_board_create(struct sfx_choice choice)
+struct sfx_board *sfx_board_create(struct sfx_wishes wishes)
 {
     struct sfx_board *board = sfx_alloc(1, sizeof *board);
     pthread_mutex_init(&board->lock, NULL);
     pthread_cond_init(&board->new_frame, NULL);
-    board->wishes.choice = choice;
+    board->wishes = wishes;
     board->last_asked = -INFINITY;
     board->news.state = "starting";
     board->workers = json_array();

@@ -47,6 +47,7 @@ struct sfx_board {
         const char *state;
         struct sfx_clock clock;
         struct sfx_estimate estimate;
+        const char *ending; /* a sentence on how the run ended, or NULL */
     } news;
     json_t *workers;
     struct sfx_history series;
@@ -55,7 +56,7 @@ struct sfx_board {
     bool closed;
 };
 
-struct sfx_board *sfx_board_create(struct sfx_choice choice);
+struct sfx_board *sfx_board_create(struct sfx_wishes wishes);
 void sfx_board_destroy(struct sfx_board *board);
 void sfx_board_lock(struct sfx_board *board);
 void sfx_board_unlock(struct sfx_board *board);

@@ -13,7 +13,8 @@
 
 enum {
     REST_MICROSECONDS = 15000,
-    SETTLED_ROUNDS = 8 /* after so many, the tasks of a round are done */
+    FAREWELL_MICROSECONDS = 600000, /* the page asks for the status four times a second */
+    SETTLED_ROUNDS = 8              /* after so many, the tasks of a round are done */
 };
 
 struct sfx_live {
@@ -50,19 +51,6 @@ int sfx_live_open(struct sfx_run *run)
     return SFX_OK;
 }
 
-void sfx_live_close(struct sfx_live *live)
-{
-    if (!live)
-        return;
-    if (live->subject.board)
-        sfx_board_close(live->subject.board);
-    sfx_server_stop(&live->server);
-    if (live->subject.board)
-        sfx_board_destroy(live->subject.board);
-    free(live->subject.scenes);
-    free(live);
-}
-
 static void post_orders(struct sfx_live *live, double rate)
 {
     if (sfx_rank() == 0) {
@@ -80,7 +68,8 @@ void sfx_live_begin(struct sfx_live *live)
 {
     struct sfx_subject *subject = &live->subject;
     subject->scene_count = sfx_scenes_list(subject->solver, &subject->scenes);
-    subject->board = sfx_board_create((struct sfx_choice){0, subject->scenes[0].depth, true});
+    subject->board = sfx_board_create((struct sfx_wishes){{0, subject->scenes[0].depth, true},
+                                                          .pause = live->run->options->paused});
     live->courier = sfx_courier_start(live->run->plan.solver, subject->board);
     live->shown.scene = -1;
     live->rounds_left = 1;
@@ -209,8 +198,7 @@ void sfx_live_rest(struct sfx_live *live)
 
 int sfx_live_end(struct sfx_live *live, int status)
 {
-    const char *reason = live->run->outcome.reason;
-    const char *state = status != SFX_OK ? "failed" : reason ? "stopped" : "finished";
+    const char *state = "writing results";
     struct sfx_board *board = live->subject.board;
     sfx_wait_politely(&live->request);
     MPI_Comm_free(&live->communicator);
@@ -222,4 +210,47 @@ int sfx_live_end(struct sfx_live *live, int status)
         status = send_frame(live, state, false);
     sfx_courier_stop(live->courier);
     return status;
+}
+
+/* The last output can fail too, so only now is the outcome known. */
+static void post_ending(struct sfx_live *live, int status, const char *ending)
+{
+    struct sfx_board *board = live->subject.board;
+    post_series(live, live->run->now.step);
+    sfx_board_lock(board);
+    board->news.state = status == SFX_OK        ? "finished"
+                        : status == SFX_STOPPED ? "stopped"
+                                                : "failed";
+    board->news.ending = ending;
+    bool is_watched = sfx_board_is_watched(board);
+    sfx_board_unlock(board);
+    if (is_watched)
+        usleep(FAREWELL_MICROSECONDS);
+}
+
+static char *describe_ending(const struct sfx_run *run, int status)
+{
+    if (status == SFX_OK)
+        return sfx_format("The results and report.html are in %s", run->folder.path);
+    if (status == SFX_STOPPED)
+        return sfx_format("To go on, run the case with --restart -o %s", run->folder.path);
+    return sfx_format("%s", sfx_error_message());
+}
+
+void sfx_live_close(struct sfx_live *live, int status)
+{
+    if (!live)
+        return;
+    char *ending = NULL;
+    if (live->server.daemon) {
+        ending = describe_ending(live->run, status);
+        post_ending(live, status, ending);
+        sfx_board_close(live->subject.board);
+    }
+    sfx_server_stop(&live->server);
+    if (live->subject.board)
+        sfx_board_destroy(live->subject.board);
+    free(ending);
+    free(live->subject.scenes);
+    free(live);
 }

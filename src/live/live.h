@@ -13,8 +13,8 @@ struct sfx_steering {
 /* Takes the port and prints the address. Leaves the run's `live` for sfx_live_close, even on
  * failure. */
 int sfx_live_open(struct sfx_run *run);
-/* Accepts NULL. */
-void sfx_live_close(struct sfx_live *live);
+/* Tells the viewers how the run ended. Accepts NULL. */
+void sfx_live_close(struct sfx_live *live, int status);
 
 /* These two enclose the time loop. */
 void sfx_live_begin(struct sfx_live *live);

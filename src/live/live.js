@@ -2,12 +2,7 @@
 const ui = Object.fromEntries([...document.querySelectorAll("[id]")].map((e) => [e.id, e]));
 const token = new URLSearchParams(location.search).get("token");
 const viewer = new Viewer(ui.field);
-const ENDINGS = {
-  finished: "report.html goes into the results folder.",
-  stopped: "--restart goes on from the checkpoint.",
-  failed: "The run's log says why.",
-};
-let state = "starting", framesSeen = 0;
+let state = "starting", hasEnded = false, framesSeen = 0;
 let outbox = Promise.resolve(), unsent = 0, lastSent = 0;
 
 const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -18,7 +13,8 @@ async function ask(method, path, values = {}) {
   return reply;
 }
 
-function notify(text) {
+function notify(text, isAlarming = true) {
+  ui.notice.classList.toggle("alert", isAlarming);
   ui.notice.textContent = text;
   ui.notice.hidden = !text;
 }
@@ -32,26 +28,28 @@ function send(path, values = () => ({})) {
 
 // Until the run ends. A tab that nobody sees asks for nothing, so it costs the run nothing.
 async function repeat(action, pause) {
-  while (!(state in ENDINGS)) {
+  while (!hasEnded) {
     try {
       if (!document.hidden) await action();
       if (pause || document.hidden) await sleep(pause || 200);
     } catch {
+      if (hasEnded) return;
       setState("no answer", "The run has ended, or the connection is lost.");
       await sleep(1000);
     }
   }
 }
 
-function setState(next, notice = ENDINGS[next] ?? "") {
-  if (next === state || state in ENDINGS) return;
+function setState(next, remark = "") {
+  if (next === state) return;
   ui.state.textContent = state = next;
   ui.pause.textContent = state === "paused" ? "Resume" : "Pause";
+  const isSteered = ["starting", "running", "paused"].includes(state);
   for (const control of document.querySelectorAll("button, select, input"))
-    control.disabled = notice !== "";
+    control.disabled = !isSteered;
   if (state === "finished") ui.done.value = 1;
-  if (notice) [ui.figures.textContent, ui.measured.textContent] = [notice, ""];
-  notify("");
+  if (!isSteered) ui.figures.textContent = ui.measured.textContent = "";
+  notify(remark, state === "failed" || state === "no answer");
 }
 
 function parseFrame(buffer) {
@@ -71,7 +69,6 @@ async function showFrame() {
   const frame = parseFrame(await reply.arrayBuffer());
   viewer.show(frame);
   framesSeen++;
-  if (frame.state in ENDINGS) setState(frame.state);
 }
 
 function showWorkers(workers) {
@@ -104,12 +101,13 @@ function adopt(shown) {
 
 async function showStatus() {
   const asked = performance.now(), status = await (await ask("GET", "status")).json();
-  setState(status.state);
+  setState(status.state, status.ending);
   showWorkers(status.workers);
-  if (state in ENDINGS) return;
+  hasEnded = "ending" in status;
+  if (hasEnded) return showCharts();
   ui.done.value = status.done;
-  ui.figures.textContent = `${Math.floor(100 * status.done)}% · ${status.moment} · ` +
-                           `${status.rate} updates/s · ${status.left} left`;
+  const pace = status.left ? [`${status.rate} updates/s`, `${status.left} left`] : [];
+  ui.figures.textContent = [`${Math.floor(100 * status.done)}%`, status.moment, ...pace].join(" · ");
   if (!unsent && lastSent < asked) adopt(status.shown);
 }
 
@@ -157,7 +155,8 @@ function measureFrames() {
   let since = performance.now();
   return () => {
     const now = performance.now(), rate = 1000 * framesSeen / (now - since);
-    ui.measured.textContent = state === "running" ? `${rate.toFixed(0)} a second` : "";
+    const text = `${rate < 1 ? "under 1" : rate.toFixed(0)} a second`;
+    ui.measured.textContent = state === "running" ? text : "";
     [since, framesSeen] = [now, 0];
   };
 }

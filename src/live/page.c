@@ -2,16 +2,33 @@
 #include "src/live/routes.h"
 #include "src/page/assets.h"
 
+static void add_scene(struct sfx_page *page, const struct sfx_scene *scene)
+{
+    char tag[128];
+    snprintf(tag, sizeof tag, "option data-depth=%.17g data-vertical=%d%s%s", scene->depth,
+             scene->view.cut.vertical, scene->movable ? " data-movable" : "",
+             sfx_scene_has_flow(scene) ? " data-flow" : "");
+    sfx_page_element(page, tag, scene->view.title);
+}
+
+static void begin_group(struct sfx_page *page, const struct sfx_scene *scene)
+{
+    fprintf(page->stream, "<optgroup label='from %s'>\n",
+            scene->view.cut.vertical ? "the side" : "above");
+}
+
 static void add_scenes(struct sfx_page *page, const struct sfx_subject *subject)
 {
+    const struct sfx_scene *first = subject->scenes, *last = first + subject->scene_count - 1;
     fputs("<template id=scenes>\n", page->stream);
-    for (const struct sfx_scene *scene = subject->scenes;
-         scene < subject->scenes + subject->scene_count; scene++) {
-        char tag[128];
-        snprintf(tag, sizeof tag, "option data-depth=%.17g data-vertical=%d%s%s", scene->depth,
-                 scene->view.cut.vertical, scene->movable ? " data-movable" : "",
-                 sfx_scene_has_flow(scene) ? " data-flow" : "");
-        sfx_page_element(page, tag, scene->view.title);
+    if (first->view.cut.vertical != last->view.cut.vertical)
+        begin_group(page, first);
+    for (const struct sfx_scene *scene = first; scene <= last; scene++) {
+        add_scene(page, scene);
+        if (scene < last && scene[1].view.cut.vertical != scene->view.cut.vertical) {
+            fputs("</optgroup>\n", page->stream);
+            begin_group(page, scene + 1);
+        }
     }
     fputs("</template>\n", page->stream);
 }

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "src/frame/encode.h"
+#include "src/json/json.h"
 #include "src/run/print.h"
 #include "src/run/report_charts.h"
 
@@ -67,13 +68,17 @@ static struct sfx_reply get_status(const struct sfx_subject *subject,
     const struct sfx_wishes wishes = subject->board->wishes;
     json_t *workers = json_incref(subject->board->workers);
     sfx_board_unlock(subject->board);
+    bool is_timed = news.estimate.rate > 0; /* not before the first step */
+    const struct sfx_words left = sfx_seconds_text(is_timed ? news.estimate.left : 0);
     json_t *status = json_pack(
         "{ss sI so sf sf ss ss s{si sf sb sf} so}", "state", news.state, "step",
         (json_int_t)news.clock.step, "moment", sfx_frame_moment(subject->solver, news.clock),
         "seconds", news.estimate.elapsed, "done", news.estimate.done, "rate",
-        sfx_count_text(news.estimate.rate).text, "left", sfx_seconds_text(news.estimate.left).text,
-        "shown", "scene", wishes.choice.scene, "depth", wishes.choice.depth, "streamlines",
+        sfx_count_text(news.estimate.rate).text, "left", is_timed ? left.text : "", "shown",
+        "scene", wishes.choice.scene, "depth", wishes.choice.depth, "streamlines",
         wishes.choice.streamlines, "rate", wishes.rate, "workers", workers);
+    if (news.ending)
+        json_object_set_new(status, "ending", sfx_json_string(news.ending));
     char *text = json_dumps(status, JSON_COMPACT);
     json_decref(status);
     return sfx_reply_text(MHD_HTTP_OK, "application/json", text);

@@ -240,7 +240,7 @@ int sfx_loop(struct sfx_run *run)
     resume_clock(&loop);
     sfx_watch_start(&loop.watch, deadline, checkpoint_seconds);
     loop.progress = sfx_progress_start(run->now, plan->end, plan->solver->unknowns);
-    int status = SFX_OK;
+    int status = run->options->paused && !at_end(run) ? attend_viewers(&loop, false) : SFX_OK;
     while (status == SFX_OK && !at_end(run) && !run->outcome.reason)
         status = run_round(&loop);
     pause_clock(&loop);

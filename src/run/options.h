@@ -9,7 +9,7 @@ struct sfx_options {
     const char *folder;  /* NULL for a new one; for a graph, its file */
     char **overrides;
     int override_count;
-    bool restart, overwrite, quiet, trace, live;
+    bool restart, overwrite, quiet, trace, live, paused;
     int live_port; /* 0 for any free one */
     struct sfx_layout_request layout;
     double wall_limit; /* seconds; 0 for none */

@@ -190,7 +190,7 @@ int sfx_run(const struct sfx_options *options)
         status = execute(&run);
         sfx_runtime_wait();
     }
-    sfx_live_close(run.live);
+    sfx_live_close(run.live, status);
     sfx_recorder_release(&run.series);
     sfx_recorder_release(&run.profiles);
     sfx_recorder_release(&run.probes);

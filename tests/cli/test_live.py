@@ -102,6 +102,24 @@ def test_a_signal_ends_a_pause_and_the_port_is_free_at_once(starflux, paused):
     assert again.stop().summary["reason"] == "the live page"
 
 
+def test_paused_needs_a_page_to_resume_it(starflux):
+    assert "--live" in starflux.run(TUNNEL, "--paused", status=2).error
+
+
+@pytest.mark.parametrize(("button", "ranks"), [("/resume", None), ("/stop", None), ("/resume", 2)])
+def test_a_run_that_starts_paused_ends_as_any_other(starflux, button, ranks):
+    keys = {"time.steps": 20, "output": {"every": 10, "series": {"every": 5}, "pictures": False}}
+    live = Live(starflux, BOX_OF_WAVES, *ONE, "--paused", keys=keys, ranks=ranks)
+    assert live.frame().header["step"] == 0
+    assert [live.status[name] for name in ("state", "step", "left")] == ["paused", 0, ""]
+    live.post(button)
+    result = live.finish(3 if button == "/stop" else 0)
+    if button == "/stop":
+        result = starflux.run(BOX_OF_WAVES, *ONE, "--restart", keys=keys, folder=live.folder)
+    plain = starflux.run(BOX_OF_WAVES, *ONE, keys=keys, ranks=ranks)
+    assert result.fields.equals(plain.fields) and result.series.equals(plain.series)
+
+
 def test_viewers_that_stall_or_vanish_hold_nothing_back(starflux):
     live = Live(starflux, BOX_OF_WAVES, *ONE)
     live.frame()

@@ -56,6 +56,10 @@ def test_a_slice_of_macrocells_shows_their_polynomials(watch):
         y = frame.y[:, None]
         assert not frame.cover.any()
         assert frame.error(y**3 - 2 * y * z + z**2) < ROUNDING
+    live.post("/show", scene=1, depth=0.25)
+    frame = live.frame(lambda frame: frame.header["title"] == "f at y = 0.25")
+    y, z = 0.25, frame.y[:, None]
+    assert frame.header["y"]["label"] == "z" and frame.error(y**3 - 2 * y * z + z**2) < ROUNDING
 
 
 def test_a_wide_grid_is_thinned(watch):

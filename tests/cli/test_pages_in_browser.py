@@ -78,9 +78,21 @@ def test_a_user_watches_pauses_draws_and_stops(starflux, browser):
     browser.screenshot("live")
     browser.click("#stop")
     assert live.finish(3).summary["reason"] == "the live page"
-    browser.wait("ui.stop.disabled")
+    assert browser.wait("ui.notice.textContent").endswith(f"--restart -o {live.folder}")
+    assert browser("ui.stop.disabled && ui.state.textContent") == "stopped"
     own = f"http://127.0.0.1:{live.port}/"
     assert all(address.startswith((own, "data:")) for address in browser.requests)
+
+
+def test_the_page_says_why_the_last_output_failed(starflux, browser):
+    live = Live(starflux, TUNNEL, *ONE, "--paused", keys={"time.steps": 64})
+    browser.open(live.address)
+    browser.wait("viewer.frame?.step == 0 && ui.state.textContent == 'paused'")
+    (live.folder / "checkpoint.nc" / "in the way").mkdir(parents=True)
+    browser.click("#pause")
+    error = live.finish(1).error
+    assert error == "starflux: error: " + browser.wait("ui.notice.textContent")
+    assert browser("ui.state.textContent") == "failed"
 
 
 def test_the_slice_moves_and_has_the_colours_of_its_values(starflux, browser):
@@ -96,6 +108,9 @@ def test_the_slice_moves_and_has_the_colours_of_its_values(starflux, browser):
         expected = viridis((y**3 - 2 * y + 1 - low) / (high - low))
         assert colour_at(browser, *place_of(browser, 0.5, y)) == expected
     browser.screenshot("slice")
+    browser("ui.scene.selectedIndex = 1, ui.scene.onchange()")
+    assert browser("ui.scene.selectedOptions[0].parentNode.label") == "from the side"
+    browser.wait("viewer.frame.title == 'f at y = 0.5'")
 
 
 @pytest.mark.parametrize("ranks", [None, 2])
