@@ -37,11 +37,10 @@ SFX_INLINE sfx_pack sfx_maxwell_table(const struct sfx_maxwell_stage *s,
 }
 
 SFX_INLINE sfx_pack sfx_maxwell_geometry(const struct sfx_maxwell_stage *s,
-                                         const struct sfx_maxwell_nodes *n, bool curved, int value,
-                                         int shift)
+                                         const struct sfx_maxwell_nodes *n, bool curved, int value)
 {
     const double *geometry = s->plan.numbers + n->cell->geometry;
-    return curved ? sfx_pack_load(geometry + (ptrdiff_t)value * n->batch->nodes + n->first + shift)
+    return curved ? sfx_pack_load(geometry + (ptrdiff_t)value * n->batch->nodes + n->first)
                   : sfx_pack_of(geometry[value]);
 }
 

@@ -59,7 +59,7 @@ load_geometry(const sfx_maxwell_stage *s, const sfx_maxwell_nodes *n, int axis, 
 {
     FOR_UNROLLED (i, 4) {
         int value = i < 3 ? SFX_METRICS + 3 * axis + i : SFX_INVERSE_AREAS + axis;
-        geometry[value] = sfx_maxwell_geometry(s, n, Kind::curved, value, 0);
+        geometry[value] = sfx_maxwell_geometry(s, n, Kind::curved, value);
     }
 }
 
@@ -80,7 +80,7 @@ static __device__ __forceinline__ void load_inputs(const sfx_maxwell_stage *s,
     FOR_UNROLLED (axis, Kind::curved ? Kind::dimension : 0)
         load_geometry<Kind>(s, n, axis, in->geometry);
     in->geometry[SFX_INVERSE_JACOBIAN] =
-        sfx_maxwell_geometry(s, n, Kind::curved, SFX_INVERSE_JACOBIAN, 0);
+        sfx_maxwell_geometry(s, n, Kind::curved, SFX_INVERSE_JACOBIAN);
     sfx_maxwell_recall(s, s->next + node, s->pitch, 1, in->before);
     FOR_UNROLLED (axis, Kind::dimension)
         if (is_on_face(n, axis, in->places[axis]))
