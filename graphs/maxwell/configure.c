@@ -156,6 +156,7 @@ void sfx_maxwell_decompose(struct sfx_solver *solver, const struct sfx_layout *l
     const int tasks_per_step = 10, planes_in_layer = 36;
     struct sfx_maxwell *maxwell = (struct sfx_maxwell *)solver;
     struct sfx_domain *domain = &maxwell->domain;
+    maxwell->has_gpu = layout->cuda_workers > 0;
     sfx_domain_cut(domain, solver, layout,
                    sfx_layout_tiles(layout, step_seconds(solver) / tasks_per_step), NULL);
     solver->snapshot.shape.lead = SFX_MAXWELL_MARGIN;

@@ -75,7 +75,7 @@ struct sfx_row_range {
     int first, count;
 };
 
-/* A group's cells. Those that touch another group come last, and wait for its values. */
+/* A group's cells. The outer ones come last, and wait for the values of other groups. */
 enum {
     SFX_INNER_CELLS,
     SFX_OUTER_CELLS
@@ -100,6 +100,7 @@ struct sfx_maxwell {
     const struct sfx_settings *settings;
     struct sfx_domain domain;
     struct sfx_stepper stepper;
+    bool has_gpu; /* on this rank */
     double stable_step;
     struct sfx_maxwell_material vacuum, *materials; /* by region */
     enum sfx_maxwell_boundary *boundaries;

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "graphs/maxwell/links.h"
+#include "graphs/runtime/ranks.h"
 #include "graphs/runtime/runtime.h"
 
 /* The draft of one tile. */
@@ -84,6 +85,16 @@ static struct sfx_row_range add_rows(struct draft *draft, struct sfx_row_list ro
     return range;
 }
 
+/* Whether a tile has neighbours, and their values need not travel. */
+static bool shares_memory(const struct sfx_maxwell *maxwell, int tile)
+{
+    const struct sfx_borders *borders = &maxwell->domain.borders[tile];
+    for (int border = 1; border < borders->count; border++)
+        if (sfx_tiling_owner(&maxwell->solver.tiling, borders->items[border].group) != sfx_rank())
+            return false;
+    return borders->count > 1 && !maxwell->has_gpu;
+}
+
 static int draft_tile(struct sfx_maxwell *maxwell, int tile, struct draft *draft)
 {
     const struct sfx_domain *domain = &maxwell->domain;
@@ -99,6 +110,8 @@ static int draft_tile(struct sfx_maxwell *maxwell, int tile, struct draft *draft
                         SFX_MOST_GATHERS / 2 - 1);
     FOR_EACH_MACROCELL (cell, &domain->groups, group)
         SFX_TRY(add_macrocell(maxwell, draft, cell));
+    if (shares_memory(maxwell, tile)) /* with no wait to hide, one pass is faster than two */
+        memset(draft->outer, true, count * sizeof(bool));
     draft->number_count += SFX_MAXWELL_MARGIN;
     struct sfx_maxwell_border *ranges = maxwell->tiles[tile].borders =
         sfx_alloc(borders, sizeof *ranges);
