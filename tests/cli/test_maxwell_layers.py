@@ -10,7 +10,7 @@ from transport_cases import box
 
 def decibels_apart(found, expected):
     level = 20 * math.log10(abs(found - expected).max() / abs(expected).max())
-    print("dB", round(level))
+    print("dB", round(level, 1))
     return level
 
 
@@ -19,11 +19,11 @@ def signal(starflux, problem):
 
 
 @pytest.mark.parametrize(
-    ("degree", "subcells", "width", "most"),
-    [(2, 1, 0.125, -45), (3, 1, 0.25, -50), (4, 1, 0.25, -50), (2, 2, 0.25, -50), (3, 2, 0.5, -50)],
+    ("degree", "subcells", "width"),
+    [(2, 1, 0.125), (3, 1, 0.25), (4, 1, 0.25), (2, 2, 0.25), (3, 2, 0.5)],
 )
-def test_one_macrocell_absorbs_a_wave_at_45_degrees(starflux, degree, subcells, width, most):
-    """The wavelength is 1. The three nodes of degree 2 fall short of the -50 dB of the others."""
+def test_one_macrocell_absorbs_a_wave_at_45_degrees(starflux, degree, subcells, width):
+    """The wavelength is 1."""
     packet = "exp(-((x + 3.5) / 1.1)^2) * cos(sqrt(2) * pi * (x + y))"
     initial = {"ez": packet, "hx": f"{packet} / sqrt(2)", "hy": f"-{packet} / sqrt(2)"}
 
@@ -34,7 +34,7 @@ def test_one_macrocell_absorbs_a_wave_at_45_degrees(starflux, degree, subcells, 
         return case(mesh, sides, {"end": 8.5, "step": 0.01}, {"a": [-0.3, 0.1]}, initial=initial)
 
     whole, free = ending(width, "pml"), ending(4, "silver-muller")
-    assert decibels_apart(signal(starflux, whole), signal(starflux, free)) < most
+    assert decibels_apart(signal(starflux, whole), signal(starflux, free)) < -50
 
 
 @pytest.mark.parametrize("permittivity", [1, 9])
