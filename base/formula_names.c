@@ -1,5 +1,6 @@
 #include "base/formula_names.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -54,9 +55,21 @@ static struct sfx_names usable_names(const struct sfx_constants *constants, unsi
     return names;
 }
 
+static bool ends_like_a_file(const char *text)
+{
+    const char *dot = strrchr(text, '.');
+    size_t letters = 0;
+    while (dot && isalpha((unsigned char)dot[1 + letters]))
+        letters++;
+    return letters >= 3 && !dot[1 + letters];
+}
+
 static int refuse_unknown(const struct sfx_formula *formula, const struct sfx_constants *constants,
                           unsigned allowed, const char *name)
 {
+    if (ends_like_a_file(sfx_formula_text(formula)))
+        return sfx_formula_refuse(formula, "'%s' is unknown; this key takes a formula, not a file",
+                                  sfx_excerpt(name).text);
     struct sfx_names names = usable_names(constants, allowed, true);
     char *advice = sfx_names_advice(&names, name);
     int status = sfx_formula_refuse(formula, "'%s' is unknown; %s", sfx_excerpt(name).text, advice);

@@ -263,7 +263,9 @@ static int read_text(const char *path, char *text, size_t *size)
 {
     FILE *stream = fopen(path, "rb");
     if (!stream)
-        return sfx_fail(SFX_BAD_INPUT, "%s: cannot open the case file: %s", path, strerror(errno));
+        return sfx_fail(SFX_BAD_INPUT, "%s: cannot open the case file: %s%s", path, strerror(errno),
+                        errno == ENOENT ? "; `starflux examples NAME` copies a shipped one here"
+                                        : "");
     *size = fread(text, 1, SFX_CASE_MAX_BYTES + 1, stream);
     int error = ferror(stream) ? errno : 0;
     fclose(stream);

@@ -5,6 +5,7 @@
 
 #include "base/key_paths.h"
 #include "base/memory.h"
+#include "src/case/constants.h"
 #include "src/case/spelling.h"
 
 int sfx_override_parse(struct sfx_node_pool *pool, const char *assignment,
@@ -92,7 +93,7 @@ int sfx_override_apply(struct sfx_entries *entries, const struct sfx_entries *ov
 
     /* A constant keeps its position, since later ones may use it. */
     int index = sfx_entries_find(entries, path);
-    if (index >= 0 && strcmp(sfx_path_parent(path).text, "constants") == 0) {
+    if (index >= 0 && sfx_entry_is_constant(root)) {
         entries->items[index] = *root;
         return SFX_OK;
     }

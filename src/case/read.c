@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "src/case/constants.h"
 #include "src/case/overrides.h"
 #include "src/case/validate.h"
 
@@ -12,6 +13,7 @@ struct reader {
     struct sfx_node_pool pool;
     struct sfx_entries entries;
     struct sfx_entries *overrides; /* a list for each --set */
+    struct sfx_names constants;    /* of the file */
     struct sfx_settings *settings;
 };
 
@@ -21,6 +23,7 @@ static int parse_inputs(struct reader *reader)
     const struct sfx_node *root = NULL;
     SFX_TRY(sfx_document_read(&reader->pool, request->path, &root));
     SFX_TRY(sfx_entries_add_file(&reader->entries, root));
+    reader->constants = sfx_constant_names(&reader->entries);
     for (int i = 0; i < request->override_count; i++) {
         reader->overrides[i].case_path = request->path;
         SFX_TRY(sfx_override_parse(&reader->pool, request->overrides[i], &reader->overrides[i]));
@@ -94,6 +97,7 @@ static int read_case(struct reader *reader, int *solver)
         SFX_TRY(sfx_override_apply(&reader->entries, &reader->overrides[i], schema));
     }
     SFX_TRY(sfx_case_validate(&reader->entries, reader->settings));
+    SFX_TRY(sfx_check_added_constants(&reader->entries, &reader->constants));
     return sfx_override_check_all(&reader->entries, reader->settings);
 }
 
@@ -112,6 +116,7 @@ int sfx_case_read(const struct sfx_case_request *request, int *solver,
         free(reader.overrides[i].items);
     free(reader.overrides);
     free(reader.entries.items);
+    sfx_names_free(&reader.constants);
     sfx_node_pool_free(&reader.pool);
     return status;
 }

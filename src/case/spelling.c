@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/key_paths.h"
+#include "base/memory.h"
+#include "src/case/constants.h"
 
 static void add_name(struct sfx_names *names, const char *name)
 {
@@ -67,6 +69,17 @@ static char *advise(const struct sfx_key *keys, const struct sfx_names *siblings
     return advice;
 }
 
+/* For `--set U=1`. NULL if no constant has that name. */
+static char *point_to_constant(const struct sfx_entries *entries, const char *path)
+{
+    struct sfx_names constants = sfx_constant_names(entries);
+    int index = sfx_names_find(&constants, path);
+    char *advice =
+        index < 0 ? NULL : sfx_format("did you mean 'constants.%s'?", constants.items[index]);
+    sfx_names_free(&constants);
+    return advice;
+}
+
 /* Whether the file's key may be a mesh's name with a dot, which reads as a section and its key. */
 static bool splits_a_name(const struct sfx_entries *entries, const struct sfx_place *place,
                           const struct sfx_schema *schema, const char *path)
@@ -86,7 +99,9 @@ static int refuse_unknown(const struct sfx_entries *entries, const struct sfx_pl
     if (siblings->count == 0)
         return sfx_entry_refuse(entries, place, "unknown key '%s'; %s takes a value, not keys",
                                 name, sfx_path_parent(path).text);
-    char *advice = advise(schema->keys, siblings, name);
+    char *advice = point_to_constant(entries, path);
+    if (!advice)
+        advice = advise(schema->keys, siblings, name);
     if (splits_a_name(entries, place, schema, path))
         sfx_append(&advice, " (write a dot in a name as '_')");
     int status = sfx_entry_refuse(entries, place, "unknown key '%s' for the %s solver; %s", name,

@@ -5,13 +5,9 @@
 
 #include "base/key_paths.h"
 #include "base/memory.h"
+#include "src/case/constants.h"
 #include "src/case/spelling.h"
 #include "src/case/values.h"
-
-static bool is_constant(const struct sfx_entry *entry)
-{
-    return strcmp(sfx_path_parent(entry->place.path.text).text, "constants") == 0;
-}
 
 static int check_section(const struct sfx_entries *entries, const struct sfx_entry *entry,
                          const struct sfx_schema *schema)
@@ -34,7 +30,7 @@ static int check_structure(const struct sfx_entries *entries, struct sfx_setting
         const struct sfx_entry *entry = &entries->items[i];
         const char *path = entry->place.path.text;
         SFX_TRY(sfx_check_spelling(entries, &entry->place, &settings->schema));
-        if (!is_constant(entry) && strcmp(path, "solver") != 0 &&
+        if (!sfx_entry_is_constant(entry) && strcmp(path, "solver") != 0 &&
             !sfx_key_find(settings->schema.keys, path))
             SFX_TRY(check_section(entries, entry, &settings->schema));
         sfx_settings_add_place(settings, &entry->place);
@@ -71,10 +67,12 @@ static bool is_number_from_override(const struct sfx_entry *entry)
 static int read_constants(const struct sfx_entries *entries, struct sfx_constants *constants)
 {
     for (int i = 0; i < entries->count; i++)
-        if (is_constant(&entries->items[i]) && is_number_from_override(&entries->items[i]))
+        if (sfx_entry_is_constant(&entries->items[i]) &&
+            is_number_from_override(&entries->items[i]))
             SFX_TRY(read_constant(entries, &entries->items[i], constants));
     for (int i = 0; i < entries->count; i++)
-        if (is_constant(&entries->items[i]) && !is_number_from_override(&entries->items[i]))
+        if (sfx_entry_is_constant(&entries->items[i]) &&
+            !is_number_from_override(&entries->items[i]))
             SFX_TRY(read_constant(entries, &entries->items[i], constants));
     return SFX_OK;
 }

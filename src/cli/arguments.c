@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/files.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "src/cli/commands.h"
@@ -82,7 +83,7 @@ static const struct sfx_verb commands[] = {
     {"study", "KIND CASE -o DIR", "compare schedulers, or scale; see study --help",
      refuse_late_study, 0, 2},
     {"examples", "[NAME]", "list the shipped cases, or copy one here", sfx_examples, 0, 1},
-    {"keys", "", "list the keys of a case file", sfx_keys, 0, 0},
+    {"keys", "[SOLVER]", "list the keys of a case file", sfx_keys, 0, 1},
     {"schema", "", "print them as a JSON Schema, for editors", sfx_schema, 0, 0},
     {"info", "", "cores, GPUs, ranks and build features", sfx_info, 0, 0},
     {"help", "", NULL, print_usage, 0, 1},
@@ -171,8 +172,9 @@ static int check_combination(const struct sfx_verb *command, int operands,
         return sfx_fail(SFX_BAD_INPUT, "%s needs a case file; `starflux examples` lists some",
                         command->name);
     if (operands > command->most_operands)
-        return sfx_fail(SFX_BAD_INPUT, "%s: unexpected argument '%s'", command->name,
-                        options->operand);
+        return sfx_fail(
+            SFX_BAD_INPUT, "%s: unexpected argument '%s'%s", command->name, options->operand,
+            command->least_operands > 0 ? "; it takes one case, and keys as --set KEY=VALUE" : "");
     if (options->live && command->function != sfx_run)
         return sfx_fail(SFX_BAD_INPUT, "%s: --live is for a run", command->name);
     if (options->paused && !options->live)
@@ -202,6 +204,8 @@ int sfx_arguments_parse(int argc, char **argv, sfx_command **function, struct sf
         }
         if (code != SFX_OPTION_OPERAND) {
             SFX_TRY(apply_option(code, optarg, options));
+        } else if (!command && sfx_exists(optarg) && strchr(optarg, '.')) {
+            return sfx_fail(SFX_BAD_INPUT, "no command was given; try starflux run %s", optarg);
         } else if (!command) {
             SFX_TRY(sfx_usage_find_verb(&sfx_program_usage, optarg, &command));
         } else {

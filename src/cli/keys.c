@@ -1,22 +1,49 @@
 /* The case keys, as the page docs/keys.md and as a JSON Schema. */
 #include "src/run/keys.h"
 
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
 #include "graphs/runtime/ranks.h"
 #include "graphs/solver.h"
 #include "src/case/case.h"
 #include "src/case/json_schema.h"
 #include "src/cli/commands.h"
 
+static int check_solver(const char *name)
+{
+    struct sfx_names solvers = {0};
+    for (int i = 0; i < sfx_solver_type_count; i++) {
+        const char *solver = sfx_solver_types[i]->schema.solver;
+        sfx_names_add(&solvers, solver, (int)strlen(solver));
+    }
+    char *advice = sfx_names_advice(&solvers, name);
+    int status = sfx_names_find(&solvers, name) >= 0
+                     ? SFX_OK
+                     : sfx_fail(SFX_BAD_INPUT, "keys: '%s' is not a solver; %s", name, advice);
+    free(advice);
+    sfx_names_free(&solvers);
+    return status;
+}
+
 int sfx_keys(const struct sfx_options *options)
 {
-    (void)options;
+    const char *wanted = options->operand;
+    if (wanted)
+        SFX_TRY(check_solver(wanted));
     if (sfx_rank() != 0)
         return SFX_OK;
-    printf("# Case keys\n\nThis page is the output of `starflux keys`.\n\n## Every solver\n\n");
+    if (!wanted)
+        printf("# Case keys\n\nThis page is the output of `starflux keys`.\n\n");
+    printf("## Every solver\n\n");
     sfx_keys_print(sfx_common_keys, stdout);
     for (int i = 0; i < sfx_solver_type_count; i++) {
-        printf("\n## `solver: %s`\n\n", sfx_solver_types[i]->schema.solver);
-        sfx_keys_print(sfx_solver_types[i]->schema.keys, stdout);
+        const struct sfx_schema *schema = &sfx_solver_types[i]->schema;
+        if (!wanted || sfx_same_name(wanted, schema->solver)) {
+            printf("\n## `solver: %s`\n\n", schema->solver);
+            sfx_keys_print(schema->keys, stdout);
+        }
     }
     return SFX_OK;
 }

@@ -92,11 +92,12 @@ static int next_code(const struct sfx_option *options, int argc, char **argv)
 
 int sfx_usage_next(const struct sfx_usage *usage, int argc, char **argv, int *code)
 {
+    const char *word = argv[optind]; /* afterwards, optind may or may not have passed it */
     *code = next_code(usage->options, argc, argv);
     if (*code == '?')
-        return refuse_option(usage, argv[optind - 1]);
+        return refuse_option(usage, word);
     if (*code == ':')
-        return sfx_fail(SFX_BAD_INPUT, "%s needs a value", argv[optind - 1]);
+        return sfx_fail(SFX_BAD_INPUT, "%s needs a value", word);
     return SFX_OK;
 }
 

@@ -45,6 +45,7 @@ BAD_KEYS = {
     "negative steps": ({"time.steps": -1}, "time.steps"),
     "half a step": ({"time.end": 10.5}, "time.end"),
     "exact is not a number": ({"exact.u": "sqrt(40 - y)"}, "exact.u"),
+    "a file for a formula": ({"mesh.solid": "pores.png"}, "mesh.solid", "not a file"),
     "missing image": ({"mesh.image": "absent.png"}, "absent.png"),
 }
 
@@ -60,6 +61,18 @@ def test_bad_keys(starflux, name):
 def test_bad_keys_on_several_ranks(starflux, name):
     keys, *words = BAD_KEYS[name]
     assert_refused(starflux, CASE, keys=keys, words=words, ranks=3)
+
+
+@pytest.mark.parametrize("key", ["constants.speed", "constants.Sped", "Speed"])
+def test_a_misspelt_constant(starflux, key):
+    case = CASE | {"constants": {"Speed": 0.1}, "initial": {"u": "Speed"}}
+    assert_refused(starflux, case, keys={key: 0.2}, words=["did you mean", "Speed'?"])
+
+
+@pytest.mark.parametrize("keys", [{"initial.u": "0.01*N"}, {"mesh.sites": ["64*n", 64]}])
+def test_a_new_constant_that_is_used(starflux, keys):
+    arguments = starflux.case_arguments(CASE, {"constants.n": 2} | keys)
+    assert "valid" in starflux("check", *arguments).stdout
 
 
 @pytest.mark.parametrize(
@@ -124,6 +137,8 @@ def test_an_oversized_image(starflux):
         ("--sched fastest", "lws"),
         ("--wall-limit -1", "--wall-limit"),
         ("--set steps", "steps"),
+        ("-np 2", "'-np'"),
+        ("time.steps=5", "--set KEY=VALUE"),
         ("--restart --overwrite", "exclude"),
     ],
 )

@@ -40,6 +40,9 @@ def test_info_counts_ranks(starflux):
 def test_keys_lists_common_and_solver_keys(starflux):
     text = starflux("keys").stdout
     assert "time.steps" in text and "physics.density" in text
+    text = starflux("keys", "les").stdout
+    assert "time.steps" in text and "mesh.cells" in text and "mesh.sites" not in text
+    assert "two-fluid" in starflux("keys", "twofluid", status=2).error
 
 
 def test_help_version_and_mistakes(starflux):
@@ -47,6 +50,7 @@ def test_help_version_and_mistakes(starflux):
     assert re.fullmatch(r"starflux \d+\.\d+\.\d+\n", starflux("--version").stdout)
     assert "--help" in starflux(status=2).error
     assert "did you mean check" in starflux("chek", status=2).error
+    assert "try starflux run" in starflux(CASES / "karman.yaml", status=2).error
     assert "case file" in starflux("run", status=2).error
     assert "no example" in starflux("examples", "absent", status=2).error
 

@@ -215,7 +215,8 @@ static void any_saved_case_reads_back(void **state)
             if (nrand48(seed) % 2)
                 overrides[count++] = choices[i];
         double k = ldexp(erand48(seed) - 0.5, 8 * trial - 200);
-        char *text = sfx_format(FLOW "constants: {k: %.17g}\nphysics: {body_force: [k, k/3]}", k);
+        char *text =
+            sfx_format(FLOW "constants: {k: %.17g, 'null': 0}\nphysics: {body_force: [k, k/3]}", k);
         struct sfx_settings *settings = read_case(text, overrides);
         sfx_settings_derive(settings, "time.step", 0.25);
         expect_round_trip(settings);
