@@ -75,6 +75,7 @@ WRAP(int, starpu_mpi_isend_detached, starpu_data_handle_t handle, int rank, star
 {
     tally.sent++;
     tally.sent_bytes += (long)starpu_data_get_size(handle);
+    callback(argument);
     return starpu_data_acquire_cb(handle, STARPU_R, let_go, handle);
 }
 

@@ -14,6 +14,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "graphs/runtime/models.h"
+#include "graphs/runtime/outbox.h"
 #include "graphs/runtime/ranks.h"
 #include "graphs/runtime/submit.h"
 #include "graphs/runtime/timing.h"
@@ -108,8 +109,7 @@ static bool should_pin(const struct sfx_layout *layout)
  * steal each task of a chain from the core that holds its data. So one that is idle soon yields,
  * and later sleeps for a small share of the time that it has been idle. A GPU's worker keeps
  * polling. StarPU also calls this between tasks, where a yield would hand a time slice to any busy
- * program. It is worth that only to let the MPI thread send what the last task made: the other rank
- * would wait for the whole of the next. */
+ * program. */
 static unsigned rest_if_idle(void *unused)
 {
     const double yield_after = 10e-6;
@@ -120,8 +120,6 @@ static unsigned rest_if_idle(void *unused)
     (void)unused;
     int worker = starpu_worker_get_id();
     int64_t tasks = worker < 0 ? 0 : sfx_tasks_run_by(worker);
-    if (tasks != tasks_then && shares_a_core_with_mpi(running))
-        sched_yield();
     if (tasks != tasks_then)
         idle_since = sfx_wall_seconds();
     tasks_then = tasks;
@@ -200,6 +198,7 @@ int sfx_runtime_start(const struct sfx_layout *layout)
         if (starpu_mpi_init_comm(NULL, NULL, 0, task_communicator) != 0)
             sfx_fatal("StarPU-MPI did not start");
     }
+    sfx_outbox_start(shares_a_core_with_mpi(layout));
     sfx_submit_start(task_communicator, choose_core_limits(layout));
     return SFX_OK;
 }

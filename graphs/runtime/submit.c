@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "codelets/grid/combine.h"
 #include "graphs/runtime/dependencies.h"
+#include "graphs/runtime/outbox.h"
 #include "graphs/runtime/timeline.h"
 #include "graphs/runtime/timing.h"
 #include "graphs/runtime/traffic.h"
@@ -21,6 +22,8 @@ enum {
 
 /* Shorter tasks are glue between stages, and go first. */
 static const double glue_seconds = 20e-6;
+/* A task carries its cost as so many operations. */
+static const double flops_per_second = 1e9;
 
 static MPI_Comm messages;
 static struct sfx_core_limits core_limits;
@@ -127,6 +130,13 @@ static bool is_beyond_a_core(const struct sfx_buffers *buffers, double core_seco
     return core_seconds > core_limits.seconds || bytes > core_limits.bytes;
 }
 
+static void begin_task(void *earlier_sends)
+{
+    const struct starpu_task *task = starpu_task_get_current();
+    sfx_outbox_make_way((intptr_t)earlier_sends, task->flops / flops_per_second);
+    sfx_timing_begin(task->cl);
+}
+
 void sfx_submit(struct starpu_codelet *codelet, const struct sfx_buffers *buffers,
                 const void *arguments, size_t size, double core_seconds)
 {
@@ -138,8 +148,11 @@ void sfx_submit(struct starpu_codelet *codelet, const struct sfx_buffers *buffer
         task->cl_arg_size = size;
         task->cl_arg_free = 1;
     }
-    task->flops = 1e9 * core_seconds;
+    task->flops = flops_per_second * core_seconds;
     task->priority = in_background ? -1 : core_seconds < glue_seconds;
+    task->prologue_callback_pop_func = begin_task;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the count takes the place of a pointer
+    task->prologue_callback_pop_arg = (void *)(intptr_t)sfx_outbox_added();
     sfx_timing_attach(task);
     sfx_dependencies_add(SFX_EVENT_TASK, codelet->name, buffers->items, buffers->count);
     if (is_beyond_a_core(buffers, core_seconds))
@@ -203,7 +216,8 @@ void sfx_submit_send(starpu_data_handle_t handle, int rank, int64_t tag)
     struct sfx_event message = note_message(SFX_EVENT_SEND, handle, rank, tag);
     sfx_traffic_add_message(message.bytes);
     sfx_timeline_send(handle, message);
-    if (starpu_mpi_isend_detached(handle, rank, tag, messages, NULL, NULL) != 0)
+    sfx_outbox_add();
+    if (starpu_mpi_isend_detached(handle, rank, tag, messages, sfx_outbox_remove, NULL) != 0)
         sfx_fatal("StarPU-MPI could not send to rank %d", rank);
 }
 

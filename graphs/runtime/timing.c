@@ -52,9 +52,8 @@ static struct account *account_of(struct ledger *ledger, const struct starpu_cod
     sfx_fatal("more than %d codelets to time", SFX_MOST_CODELETS);
 }
 
-static void begin_task(void *argument)
+void sfx_timing_begin(const struct starpu_codelet *codelet)
 {
-    const struct starpu_codelet *codelet = argument;
     struct ledger *ledger = &ledgers[starpu_worker_get_id()];
     ledger->latest = codelet->name;
     if (ledger->held++ == 0)
@@ -89,8 +88,6 @@ static void end_background_task(void *argument)
 
 void sfx_timing_attach(struct starpu_task *task)
 {
-    task->prologue_callback_pop_func = begin_task;
-    task->prologue_callback_pop_arg = task->cl;
     task->epilogue_callback_func = task->priority < 0 ? end_background_task : end_task;
     task->epilogue_callback_arg = task->cl;
 }

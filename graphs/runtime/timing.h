@@ -5,8 +5,9 @@
 #include <starpu.h>
 #include <stdbool.h>
 
-/* Takes the task's pop and epilogue callbacks. */
+/* Takes the task's epilogue callback. The worker that takes the task must call the second. */
 void sfx_timing_attach(struct starpu_task *task);
+void sfx_timing_begin(const struct starpu_codelet *codelet);
 
 /* The tasks that this rank's workers of one kind have run, timed or not. */
 int64_t sfx_tasks_run(enum starpu_worker_archtype kind);
