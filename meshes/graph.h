@@ -37,6 +37,8 @@ void sfx_graph_reverse(const struct sfx_graph *graph, struct sfx_graph *reversed
 struct sfx_order {
     int *vertices;
     int *component; /* by vertex; rises along `vertices` */
+    int *level;     /* by vertex: the longest path to it that keeps to the order */
+    int components, levels;
 };
 
 void sfx_graph_order(const struct sfx_graph *graph, struct sfx_order *order);

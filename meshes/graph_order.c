@@ -138,12 +138,8 @@ static void order_component(struct greedy *greedy, int *vertices, int count)
     }
 }
 
-void sfx_graph_order(const struct sfx_graph *graph, struct sfx_order *order)
+static void order_components(const struct sfx_graph *graph, struct sfx_order *order)
 {
-    *order = (struct sfx_order){sfx_alloc(graph->count, sizeof(int)),
-                                sfx_alloc(graph->count, sizeof(int))};
-    if (find_components(graph, order) == graph->count)
-        return;
     struct greedy greedy = {graph, {0}, order->component, sfx_alloc(graph->count, sizeof(bool))};
     sfx_graph_reverse(graph, &greedy.downstream);
     for (int first = 0, end = 0; first < graph->count; first = end) {
@@ -158,9 +154,34 @@ void sfx_graph_order(const struct sfx_graph *graph, struct sfx_order *order)
     sfx_graph_release(&greedy.downstream);
 }
 
+static void count_levels(const struct sfx_graph *graph, struct sfx_order *order)
+{
+    for (int vertex = 0; vertex < graph->count; vertex++)
+        order->level[vertex] = -1;
+    for (int i = 0; i < graph->count; i++) {
+        int level = 0;
+        FOR_EACH_EDGE (edge, graph, order->vertices[i])
+            level = SFX_MAX(level, order->level[edge->vertex] + 1);
+        order->level[order->vertices[i]] = level;
+        order->levels = SFX_MAX(order->levels, level + 1);
+    }
+}
+
+void sfx_graph_order(const struct sfx_graph *graph, struct sfx_order *order)
+{
+    *order = (struct sfx_order){sfx_alloc(graph->count, sizeof(int)),
+                                sfx_alloc(graph->count, sizeof(int)),
+                                sfx_alloc(graph->count, sizeof(int))};
+    order->components = find_components(graph, order);
+    if (order->components < graph->count)
+        order_components(graph, order);
+    count_levels(graph, order);
+}
+
 void sfx_order_release(struct sfx_order *order)
 {
     free(order->vertices);
     free(order->component);
+    free(order->level);
     *order = (struct sfx_order){0};
 }

@@ -8,6 +8,7 @@
 
 enum {
     SFX_MOST_STAGES = 3,
+    SFX_MOST_SOLVES_PER_TASK = 12,
     SFX_MOST_LANES = 27,
     SFX_MOST_PORTS = 128
 };

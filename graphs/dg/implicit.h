@@ -19,6 +19,8 @@ struct sfx_implicit {
     const struct sfx_rim *traced;
     bool has_correction; /* as in struct sfx_sweep */
     bool one_by_one;     /* solves never come in a row */
+    int lanes;           /* sweeps that are submitted together */
+    double solves_left;  /* in the run, roughly */
 };
 
 /* A handle per tile, or NULL for zeros. If it varies, each has the values of one solve after

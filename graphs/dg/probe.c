@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "codelets/dg/dense.h"
+#include "graphs/dg/segments.h"
 
 /* A smaller error is dropped, so that cells far from any cut cost no arithmetic and no memory. */
 static const double negligible = 1e-4 * SFX_CYCLE_TOLERANCE;
@@ -22,6 +23,7 @@ struct sfx_probe {
     struct sfx_solve_list *solves;
     size_t most_solves;
     struct sfx_order order;
+    int *in_segments; /* NULL, or the cells as sfx_segments_reverse orders them */
     struct sfx_graph downstream;
     bool *needed; /* by border */
     struct probed {
@@ -91,69 +93,6 @@ static size_t most_solves(const struct sfx_system *system)
     return (size_t)fmin(per_cell * system->cell_count + spare / groups->count, INT32_MAX);
 }
 
-struct sfx_probe *sfx_probe_create(const struct sfx_system *system, struct sfx_solve_list *solves,
-                                   bool only_inflow)
-{
-    const struct sfx_groups *groups = &system->domain->groups;
-    const struct sfx_borders *borders = system->borders;
-    struct sfx_probe *probe = sfx_alloc(1, sizeof *probe);
-    *probe = (struct sfx_probe){
-        .system = system,
-        .solves = solves,
-        .most_solves = most_solves(system),
-        .needed = sfx_alloc(borders->count, sizeof(bool)),
-        .cells = sfx_alloc(system->cell_count, sizeof(struct probed)),
-        .errors = sfx_alloc(groups->nodes[system->group], sizeof(double)),
-        .imported = sfx_alloc(borders->other_values, sizeof(double)),
-    };
-    for (int index = 0; index < borders->other_values; index++)
-        if ((index < borders->items[0].other.count) == only_inflow)
-            probe->imported[index] = first_error(index);
-    struct sfx_graph upstream;
-    double inflows[3] = {0};
-    sfx_graph_begin(&upstream, system->cell_count);
-    for (int cell = 0; cell < system->cell_count; cell++) {
-        probe->cells[cell] = (struct probed){only_inflow ? EXACT : UNSOLVED, .stale = true};
-        add_edges(probe, cell, &upstream, inflows);
-    }
-    sfx_graph_order(&upstream, &probe->order);
-    sfx_graph_reverse(&upstream, &probe->downstream);
-    sfx_graph_release(&upstream);
-    return probe;
-}
-
-void sfx_probe_destroy(struct sfx_probe *probe)
-{
-    sfx_order_release(&probe->order);
-    sfx_graph_release(&probe->downstream);
-    free(probe->needed);
-    free(probe->cells);
-    free(probe->errors);
-    free(probe->imported);
-    free(probe);
-}
-
-bool sfx_probe_needs(const struct sfx_probe *probe, int border)
-{
-    return probe->needed[border];
-}
-
-void sfx_probe_import(struct sfx_probe *probe, int border, const double *errors)
-{
-    const struct sfx_border_side *side = &probe->system->borders->items[border].other;
-    memcpy(probe->imported + side->first, errors, side->count * sizeof *errors);
-    for (int cell = 0; cell < probe->system->cell_count; cell++)
-        probe->cells[cell].stale |= probe->cells[cell].imports;
-}
-
-void sfx_probe_export(const struct sfx_probe *probe, int border, double *errors)
-{
-    struct sfx_system_value *values = sfx_system_exports(probe->system, border);
-    for (int i = 0; i < probe->system->borders->items[border].own.count; i++)
-        errors[i] = error_of(probe, values[i]);
-    free(values);
-}
-
 static bool has_exact_inflow(const struct sfx_probe *probe, const struct sfx_system_cell *cell)
 {
     for (int axis = 0; axis < 3; axis++) {
@@ -199,6 +138,15 @@ static bool would_change(const struct sfx_probe *probe, int number, const double
     return false;
 }
 
+/* NULL for no errors. */
+static void remember(struct sfx_probe *probe, int number, const double *errors)
+{
+    const struct sfx_system_cell *cell = &probe->system->cells[number];
+    probe->cells[number].knowledge = errors ? INEXACT : EXACT;
+    if (errors)
+        memcpy(probe->errors + cell->node, errors, cell->nodes * sizeof *errors);
+}
+
 static bool solve_if_worthwhile(struct sfx_probe *probe, int number)
 {
     const struct sfx_system_cell *cell = &probe->system->cells[number];
@@ -208,13 +156,126 @@ static bool solve_if_worthwhile(struct sfx_probe *probe, int number)
     probed->stale = false;
     if (probed->knowledge != UNSOLVED && !would_change(probe, number, exact ? NULL : errors))
         return false;
-    probed->knowledge = exact ? EXACT : INEXACT;
-    if (!exact)
-        memcpy(probe->errors + cell->node, errors, cell->nodes * sizeof *errors);
+    remember(probe, number, exact ? NULL : errors);
     FOR_EACH_EDGE (edge, &probe->downstream, number)
         probe->cells[edge->vertex].stale = true;
     SFX_APPEND(probe->solves->cells, probe->solves->count, probe->solves->capacity) = number;
     return true;
+}
+
+/* For how many levels an error lasts that starts halfway through the sweep. It must be the only
+ * one, and leaves the cells in any state. */
+static int measure_reach(struct sfx_probe *probe)
+{
+    const int *level = probe->order.level, start = probe->order.levels / 2;
+    int reach = SFX_LEAST_REACH;
+    for (int cell = 0; cell < probe->system->cell_count; cell++)
+        probe->cells[cell].knowledge = level[cell] == start ? UNSOLVED : EXACT;
+    for (int i = 0; i < probe->system->cell_count; i++) {
+        int number = probe->order.vertices[i];
+        const struct sfx_system_cell *cell = &probe->system->cells[number];
+        double errors[SFX_MOST_NODES];
+        if (level[number] <= start || has_exact_inflow(probe, cell) ||
+            try_solve(probe, cell, errors) <= SFX_CYCLE_TOLERANCE)
+            continue;
+        remember(probe, number, errors);
+        reach = SFX_MAX(reach, level[number] - start);
+    }
+    return reach;
+}
+
+static void cut_into_segments(struct sfx_probe *probe, const struct sfx_implicit *problem)
+{
+    const struct sfx_system *system = probe->system;
+    if (sfx_segment_length(problem, system, &probe->order, SFX_LEAST_REACH) == 0)
+        return;
+    int length = sfx_segment_length(problem, system, &probe->order, measure_reach(probe));
+    if (length > 0)
+        probe->in_segments = sfx_segments_reverse(&probe->order, system->cell_count, length);
+}
+
+static void seed_errors(struct sfx_probe *probe, bool only_inflow)
+{
+    const struct sfx_borders *borders = probe->system->borders;
+    for (int index = 0; index < borders->other_values; index++)
+        if ((index < borders->items[0].other.count) == only_inflow)
+            probe->imported[index] = first_error(index);
+    for (int cell = 0; cell < probe->system->cell_count; cell++) {
+        probe->cells[cell].knowledge = only_inflow ? EXACT : UNSOLVED;
+        probe->cells[cell].stale = true;
+    }
+}
+
+struct sfx_probe *sfx_probe_create(const struct sfx_implicit *problem,
+                                   const struct sfx_system *system, struct sfx_solve_list *solves,
+                                   bool only_inflow)
+{
+    const struct sfx_groups *groups = &system->domain->groups;
+    const struct sfx_borders *borders = system->borders;
+    struct sfx_probe *probe = sfx_alloc(1, sizeof *probe);
+    *probe = (struct sfx_probe){
+        .system = system,
+        .solves = solves,
+        .most_solves = most_solves(system),
+        .needed = sfx_alloc(borders->count, sizeof(bool)),
+        .cells = sfx_alloc(system->cell_count, sizeof(struct probed)),
+        .errors = sfx_alloc(groups->nodes[system->group], sizeof(double)),
+        .imported = sfx_alloc(borders->other_values, sizeof(double)),
+    };
+    struct sfx_graph upstream;
+    double inflows[3] = {0};
+    sfx_graph_begin(&upstream, system->cell_count);
+    for (int cell = 0; cell < system->cell_count; cell++)
+        add_edges(probe, cell, &upstream, inflows);
+    sfx_graph_order(&upstream, &probe->order);
+    sfx_graph_reverse(&upstream, &probe->downstream);
+    sfx_graph_release(&upstream);
+    if (system->domain->wavefronts)
+        cut_into_segments(probe, problem);
+    seed_errors(probe, only_inflow);
+    return probe;
+}
+
+void sfx_probe_destroy(struct sfx_probe *probe)
+{
+    sfx_order_release(&probe->order);
+    sfx_graph_release(&probe->downstream);
+    free(probe->in_segments);
+    free(probe->needed);
+    free(probe->cells);
+    free(probe->errors);
+    free(probe->imported);
+    free(probe);
+}
+
+bool sfx_probe_needs(const struct sfx_probe *probe, int border)
+{
+    return probe->needed[border];
+}
+
+void sfx_probe_import(struct sfx_probe *probe, int border, const double *errors)
+{
+    const struct sfx_border_side *side = &probe->system->borders->items[border].other;
+    memcpy(probe->imported + side->first, errors, side->count * sizeof *errors);
+    for (int cell = 0; cell < probe->system->cell_count; cell++)
+        probe->cells[cell].stale |= probe->cells[cell].imports;
+}
+
+void sfx_probe_export(const struct sfx_probe *probe, int border, double *errors)
+{
+    struct sfx_system_value *values = sfx_system_exports(probe->system, border);
+    for (int i = 0; i < probe->system->borders->items[border].own.count; i++)
+        errors[i] = error_of(probe, values[i]);
+    free(values);
+}
+
+/* Returns whether any was solved. */
+static bool solve_stale(struct sfx_probe *probe, const int *cells, int count)
+{
+    bool changed = false;
+    for (int i = 0; i < count; i++)
+        changed |= probe->cells[cells[i]].stale && solve_if_worthwhile(probe, cells[i]);
+    return changed;
 }
 
 /* Whether a component's cells mostly feed one other each, so that they must be solved in turn. */
@@ -235,9 +296,7 @@ static bool settle_cycles(struct sfx_probe *probe, bool defers_rings)
         end = sfx_component_end(&probe->order, probe->system->cell_count, first);
         bool only_once = defers_rings && is_long_ring(probe, first, end);
         for (bool changed = true; changed; changed &= !only_once) {
-            changed = false;
-            for (int i = first; i < end; i++)
-                changed |= probe->cells[cells[i]].stale && solve_if_worthwhile(probe, cells[i]);
+            changed = solve_stale(probe, cells + first, end - first);
             if (probe->solves->count > probe->most_solves)
                 return false;
         }
@@ -245,9 +304,21 @@ static bool settle_cycles(struct sfx_probe *probe, bool defers_rings)
     return true;
 }
 
+/* The second pass mends the cuts. What it changes behind those of cycles crosses the others anew.
+ */
+static void settle_segments(struct sfx_probe *probe)
+{
+    const int most_passes = 6;
+    for (int pass = 0; pass < most_passes; pass++)
+        if (!solve_stale(probe, probe->in_segments, probe->system->cell_count))
+            return;
+}
+
 /* Along a periodic axis each row is a ring. If one had to settle before the next began, the whole
  * sweep would be a single chain, with nothing to solve side by side. */
 bool sfx_probe_visit(struct sfx_probe *probe)
 {
+    if (probe->in_segments)
+        settle_segments(probe);
     return settle_cycles(probe, true) && settle_cycles(probe, false);
 }

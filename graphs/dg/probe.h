@@ -8,6 +8,7 @@
 #ifndef SFX_GRAPHS_DG_PROBE_H
 #define SFX_GRAPHS_DG_PROBE_H
 
+#include "graphs/dg/implicit.h"
 #include "graphs/dg/system.h"
 
 /* Relative to the solution: what a further solve may still change. */
@@ -23,7 +24,8 @@ struct sfx_probe;
 
 /* Adds to `solves` at each visit. With `only_inflow` the errors start on the boundary alone, so the
  * solves are those that its values reach. */
-struct sfx_probe *sfx_probe_create(const struct sfx_system *system, struct sfx_solve_list *solves,
+struct sfx_probe *sfx_probe_create(const struct sfx_implicit *problem,
+                                   const struct sfx_system *system, struct sfx_solve_list *solves,
                                    bool only_inflow);
 void sfx_probe_destroy(struct sfx_probe *probe);
 

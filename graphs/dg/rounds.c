@@ -16,6 +16,7 @@ struct gate {
 struct rehearsal {
     struct sfx_rounds *rounds;
     const struct sfx_system *systems;
+    const struct sfx_implicit *problem;
     const struct sfx_domain *domain;
     MPI_Comm ranks;
     struct sfx_post *post;
@@ -62,8 +63,8 @@ static int open_stops(void *context, int part, int parts)
     struct rehearsal *rehearsal = context;
     for (int tile = part; tile < rehearsal->domain->tiling->local; tile += parts)
         rehearsal->stops[tile] = (struct stop){
-            sfx_probe_create(&rehearsal->systems[tile], &rehearsal->rounds->solves[tile],
-                             rehearsal->only_inflow),
+            sfx_probe_create(rehearsal->problem, &rehearsal->systems[tile],
+                             &rehearsal->rounds->solves[tile], rehearsal->only_inflow),
             sfx_alloc(rehearsal->domain->borders[tile].count, sizeof(struct gate))};
     return SFX_OK;
 }
@@ -224,6 +225,7 @@ int sfx_rounds_rehearse(struct sfx_rounds *rounds, const struct sfx_system *syst
     *rounds = (struct sfx_rounds){.solves = sfx_alloc(tiles, sizeof *rounds->solves)};
     struct rehearsal rehearsal = {rounds,
                                   systems,
+                                  problem,
                                   domain,
                                   ranks,
                                   sfx_post_create(domain, ranks),
@@ -236,6 +238,7 @@ int sfx_rounds_rehearse(struct sfx_rounds *rounds, const struct sfx_system *syst
     do
         play_round(&rehearsal);
     while (rehearsal.outcome == UNSETTLED && rehearsal.round < SFX_MOST_ROUNDS);
+    rounds->depth = rehearsal.order.levels;
     rounds->has_cycle = rehearsal.round > 1;
     link_visits(rounds, tiles);
     close_stops(&rehearsal);

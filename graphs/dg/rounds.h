@@ -35,6 +35,7 @@ struct sfx_rounds {
     struct sfx_crossing *crossings;
     size_t crossing_count, crossing_capacity;
     struct sfx_solve_list *solves; /* by tile */
+    int depth;                     /* the groups in the longest chain of a round */
     bool has_cycle;                /* between any groups of any rank */
 };
 

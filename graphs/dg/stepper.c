@@ -27,6 +27,7 @@ void sfx_stepper_configure(struct sfx_stepper *stepper, const struct sfx_setting
     stepper->is_exact = sfx_has(settings, "time.step");
     stepper->wanted = stepper->is_exact ? sfx_number(settings, "time.step") : 0;
     stepper->end = end.time;
+    stepper->last_step = (double)end.step;
     stepper->interval =
         sfx_has(settings, "output.interval") ? sfx_number(settings, "output.interval") : INFINITY;
 }
@@ -35,6 +36,11 @@ void sfx_stepper_set_crossing(struct sfx_stepper *stepper, double crossing_time)
 {
     if (!stepper->is_exact)
         stepper->wanted = stepper->cfl * crossing_time;
+}
+
+double sfx_stepper_steps_left(const struct sfx_stepper *stepper, struct sfx_clock now)
+{
+    return fmin(stepper->last_step - (double)now.step, (stepper->end - now.time) / stepper->step);
 }
 
 void sfx_stepper_register(struct sfx_stepper *stepper, struct sfx_solver *solver)

@@ -10,6 +10,7 @@ struct sfx_stepper {
     double wanted, cfl;
     bool is_exact;
     double end, interval; /* the times that steps should fit; infinite for none */
+    double last_step;
 
     /* In the checkpoint. The clock counts from an anchor, so that round-off does not add up. */
     double step, wanted_then, anchor_step, anchor_time;
@@ -19,6 +20,8 @@ void sfx_stepper_configure(struct sfx_stepper *stepper, const struct sfx_setting
                            struct sfx_clock end, double default_cfl);
 /* `crossing_time` is the smallest node gap over the largest speed. */
 void sfx_stepper_set_crossing(struct sfx_stepper *stepper, double crossing_time);
+/* Roughly. */
+double sfx_stepper_steps_left(const struct sfx_stepper *stepper, struct sfx_clock now);
 /* Names its numbers to the checkpoint. */
 void sfx_stepper_register(struct sfx_stepper *stepper, struct sfx_solver *solver);
 /* Chooses the step. A restart keeps the checkpoint's, unless the case now wants another. */

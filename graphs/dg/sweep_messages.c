@@ -15,7 +15,8 @@ static const struct sfx_border *border_of(const struct sfx_sweep *sweep,
 }
 
 /* Without a cycle between groups, a task can take several solves: it then outlasts StarPU's
- * overhead and finds its data in the cache, but its messages hold the faces of them all. */
+ * overhead and finds its data in the cache, but its messages hold the faces of them all. And the
+ * pipeline of groups fills more slowly, which tells in a short run along a pipe. */
 static void choose_solves_per_task(struct sfx_sweep *sweep, double cells)
 {
     const double message_share = 0.25, spare_values = 1e6;
@@ -35,7 +36,9 @@ static void choose_solves_per_task(struct sfx_sweep *sweep, double cells)
     MPI_Allreduce(MPI_IN_PLACE, sums, SFX_COUNT(sums), MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
     double room =
         fmax(message_share * sfx_space_nodes(&domain->space), spare_values) / (sums[0] + 1);
-    double fitting = fmin(room, longest_task * domain->tiling->count / sums[1]);
+    double filling = sweep->problem.solves_left * domain->tiling->count / domain->workers /
+                     (sweep->rounds.depth - 1);
+    double fitting = fmin(fmin(room, filling), longest_task * domain->tiling->count / sums[1]);
     sweep->solves_per_task = sweep->rounds.has_cycle || sweep->problem.one_by_one
                                  ? 1
                                  : (int)fmax(1, fmin(SFX_MOST_SOLVES_PER_TASK, fitting));

@@ -4,10 +4,6 @@
 
 #include "graphs/dg/sweep.h"
 
-enum {
-    SFX_MOST_SOLVES_PER_TASK = 12
-};
-
 /* Collective. Needs the rounds and the tiles; `cells` counts this rank's. */
 int sfx_sweep_plan_messages(struct sfx_sweep *sweep, double cells);
 

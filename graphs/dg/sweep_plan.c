@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "codelets/dg/sweep.h"
 #include "graphs/dg/sweep_messages.h"
 #include "graphs/runtime/ranks.h"
 #include "graphs/runtime/runtime.h"

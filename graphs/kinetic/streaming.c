@@ -124,7 +124,8 @@ static int plan_set(const struct sfx_streaming *streaming, struct sfx_sweep_set 
             .at_once = domain->workers > 2 * count || sfx_rank_count() > 2,
             .traced = streaming->traced,
             .has_correction = velocity->traces && 2 * set->tau <= streaming->longest_corrected,
-            .one_by_one = true};
+            .one_by_one = true,
+            .lanes = count};
     }
     int status = sfx_sweeps_create(problems, count, set->sweeps);
     free(flows);

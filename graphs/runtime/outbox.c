@@ -9,13 +9,11 @@
 static bool is_shared;
 static int64_t added;
 static atomic_llong removed;
-static double most = 64;
+static const double most = 64;
 
 void sfx_outbox_start(bool shares_a_core)
 {
     is_shared = shares_a_core;
-    if (getenv("SFX_PATIENCE"))
-        most = atof(getenv("SFX_PATIENCE"));
 }
 
 void sfx_outbox_add(void)

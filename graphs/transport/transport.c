@@ -41,15 +41,27 @@ static int refuse_method(const struct sfx_transport *transport)
     return sfx_refuse(transport->settings, "time", "%s", sfx_error_message());
 }
 
-static int prepare_method(struct sfx_transport *transport, struct sfx_transport_method *method,
-                          double step)
+static struct sfx_transport_method *method_of(struct sfx_transport *transport,
+                                              const struct sfx_stride *stride)
 {
-    double tau = transport->scheme->diagonal * step;
+    return stride->is_short ? &transport->partial : &transport->whole;
+}
+
+static int prepare_method(struct sfx_transport *transport, const struct sfx_stride *stride)
+{
+    struct sfx_transport_method *method = method_of(transport, stride);
+    double tau = transport->scheme->diagonal * stride->length;
     if (method->problem.tau == tau)
         return SFX_OK;
     release_method(method);
-    method->problem = (struct sfx_implicit){&transport->domain, &transport->flow, tau, 1,
-                                            transport->domain.workers > 1};
+    double steps = sfx_stepper_steps_left(&transport->stepper, stride->from);
+    method->problem = (struct sfx_implicit){&transport->domain,
+                                            &transport->flow,
+                                            tau,
+                                            1,
+                                            transport->domain.workers > 1,
+                                            .lanes = 1,
+                                            .solves_left = transport->scheme->stages * steps};
     int status = transport->direct ? sfx_direct_create(&method->problem, &method->factors)
                                    : sfx_sweeps_create(&method->problem, 1, &method->sweep);
     return status == SFX_OK ? SFX_OK : refuse_method(transport);
@@ -63,8 +75,7 @@ static int prepare_first_method(struct sfx_transport *transport, struct sfx_cloc
         return SFX_OK;
     struct sfx_stride stride =
         sfx_stepper_plan(stepper, now, (struct sfx_clock){now.step + 1, stepper->end}, 1);
-    return prepare_method(transport, stride.is_short ? &transport->partial : &transport->whole,
-                          stride.length);
+    return prepare_method(transport, &stride);
 }
 
 /* A round is as long as it can be while signals are still heard, and given values stay small. */
@@ -116,8 +127,8 @@ static int submit_steps(struct sfx_solver *solver, struct sfx_clock *now, struct
     const struct sfx_transport_scheme *scheme = transport->scheme;
     struct sfx_stride stride =
         sfx_stepper_plan(&transport->stepper, *now, limit, steps_per_round(transport));
-    struct sfx_transport_method *method = stride.is_short ? &transport->partial : &transport->whole;
-    SFX_TRY(prepare_method(transport, method, stride.length));
+    struct sfx_transport_method *method = method_of(transport, &stride);
+    SFX_TRY(prepare_method(transport, &stride));
 
     struct sfx_implicit_solves solves = {&transport->f, scheme->stages > 1 ? &transport->k : NULL,
                                          .updates = scheme->updates, .stages = scheme->stages,

@@ -69,6 +69,21 @@ def test_wide_wavefronts_on_a_gpu(gpu, starflux, dimension, degree, subcells, be
     assert rest.state_hash == result.state_hash
 
 
+@pytest.mark.parametrize("layout", ["wavefronts", "wavefronts-on-2-ranks", "cuda"])
+@pytest.mark.parametrize(
+    ("velocity", "cfl"), [([1, 0.01], 1), ([-1, 0.01], 4), (["1 + 9*x^4", 0.01], 12)]
+)
+def test_a_pipe_is_swept_in_segments(request, starflux, layout, velocity, cfl):
+    """In the last flow, errors reach further at the end than where they are measured."""
+    mesh = {"box": box(200, 1), "subcells": [40, 3]}
+    problem = case(mesh, velocity, STATE, time={"cfl": cfl, "steps": 4}) | PROBE
+    expected = run_serially(starflux, problem)
+    result = run_in_layout(request, starflux, problem, LAYOUTS[layout])
+    assert expected.diagnostics["solves_per_subcell"] == 1
+    assert 1 < result.diagnostics["solves_per_subcell"] < 3
+    assert figures(result) == pytest.approx(figures(expected), rel=1e-12, abs=1e-12)
+
+
 def test_schedulers_and_restarts_give_the_same_bits(starflux, reference):
     problem, _ = reference
     assert_a_restart_gives_the_same_bits(starflux, problem, tiles=4, step=13)

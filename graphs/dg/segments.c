@@ -1,0 +1,44 @@
+#include "graphs/dg/segments.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "codelets/dg/sweep.h"
+
+/* The time that a sweep would take if it filled the GPU, in waits for a level. */
+static double busy_time(const struct sfx_implicit *problem, const struct sfx_system *system)
+{
+    const double nodes_per_wait = 120e3, block_bytes_per_node = 32;
+    double nodes = (double)system->domain->groups.nodes[system->group] * problem->components +
+                   (double)system->block_bytes / block_bytes_per_node;
+    int lanes = system->domain->tiling->count == 1 ? SFX_MIN(problem->lanes, SFX_MOST_LANES) : 1;
+    return lanes * nodes / nodes_per_wait;
+}
+
+int sfx_segment_length(const struct sfx_implicit *problem, const struct sfx_system *system,
+                       const struct sfx_order *order, int reach)
+{
+    const double worthwhile = 0.8;
+    double busy = busy_time(problem, system);
+    double length = fmax(2 * reach, sqrt(reach * busy));
+    double cut = length + reach + busy * (1 + reach / length);
+    /* Without repeats, several solves follow each other through the levels and share the waits. */
+    bool in_file = !problem->one_by_one && order->components == system->cell_count;
+    double whole = busy + (double)order->levels / (in_file ? SFX_MOST_SOLVES_PER_TASK : 1);
+    return cut < worthwhile * whole ? (int)length : 0;
+}
+
+int *sfx_segments_reverse(const struct sfx_order *order, int count, int length)
+{
+    int segments = SFX_CEIL_DIV(order->levels, length);
+    int *end = sfx_alloc(segments + 1, sizeof *end), *vertices = sfx_alloc(count, sizeof *vertices);
+    for (int vertex = 0; vertex < count; vertex++)
+        end[order->level[vertex] / length]++;
+    for (int segment = segments - 1; segment >= 0; segment--)
+        end[segment] += end[segment + 1];
+    for (int i = count - 1; i >= 0; i--)
+        vertices[--end[order->level[order->vertices[i]] / length]] = order->vertices[i];
+    free(end);
+    return vertices;
+}
