@@ -162,9 +162,10 @@ static int allocate(struct sfx_solver *solver)
         sfx_array_create(array, &solver->tiling);
         if (role != SFX_LES_PREDICTED && role != SFX_LES_SOURCE)
             sfx_array_submit_zero(array);
-        if (role == SFX_LES_STATE || role == SFX_LES_PREDICTED || role == SFX_LES_PRESSURE ||
-            (role == SFX_LES_EDDY && les->physics.subgrid))
+        if (role == SFX_LES_STATE || (role == SFX_LES_EDDY && les->physics.subgrid))
             les->halos[role] = sfx_halo_create(array);
+        else if (role == SFX_LES_PREDICTED || role == SFX_LES_PRESSURE)
+            les->halos[role] = sfx_halo_create_sides(array);
     }
     domain->scratch = sfx_handle_create(domain->scratch_bytes);
     les->levels = sfx_les_levels_create(&domain->terrain, domain->single);

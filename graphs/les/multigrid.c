@@ -44,12 +44,17 @@ static starpu_data_handle_t ground_of(const struct sfx_mg_grid *grid, int tile)
     return tile == WHOLE ? grid->whole_ground.handles[0] : grid->ground.handles[tile];
 }
 
+static bool applies_operator(const struct sfx_mg_operation *operation)
+{
+    return operation->kind == SFX_MG_SMOOTH || operation->kind == SFX_MG_RESIDUAL;
+}
+
 static void add_operation(const struct multigrid *m, struct sfx_mg_task *task, int tile,
                           const struct sfx_mg_operation *operation)
 {
     const struct sfx_mg_grid *grid = &m->grids.items[operation->grid];
-    bool applies_operator = operation->kind == SFX_MG_SMOOTH || operation->kind == SFX_MG_RESIDUAL;
-    struct sfx_mg_operand rhs = {operation->grid, applies_operator ? SFX_MG_RHS : SFX_MG_NO_FIELD};
+    bool applies = applies_operator(operation);
+    struct sfx_mg_operand rhs = {operation->grid, applies ? SFX_MG_RHS : SFX_MG_NO_FIELD};
     struct sfx_mg_step step = {
         .kind = operation->kind,
         .nested = grid->nested,
@@ -58,7 +63,7 @@ static void add_operation(const struct multigrid *m, struct sfx_mg_task *task, i
         .mesh = mesh_of(m, operation->grid, tile),
         .other = mesh_of(m, SFX_MAX(operation->from.grid, operation->to.grid), tile),
     };
-    step.ground = sfx_mg_task_use(task, applies_operator ? ground_of(grid, tile) : NULL, STARPU_R);
+    step.ground = sfx_mg_task_use(task, applies ? ground_of(grid, tile) : NULL, STARPU_R);
     step.rhs = use_field(m, task, tile, rhs, STARPU_R);
     step.from = use_field(m, task, tile, operation->from, STARPU_R);
     step.to = use_field(m, task, tile, operation->to,
@@ -66,10 +71,18 @@ static void add_operation(const struct multigrid *m, struct sfx_mg_task *task, i
     sfx_mg_task_add(task, &step);
 }
 
-static void add_fill(const struct multigrid *m, struct sfx_mg_task *task, int tile,
-                     struct sfx_mg_operand operand)
+/* For the ghosts of an operation's result. Only a transfer between grids reads the corners. */
+static struct sfx_halo *halo_after(const struct multigrid *m, const struct sfx_mg_operation *operation)
 {
-    sfx_halo_fill(m->grids.items[operand.grid].halo, tile, &task->buffers, &task->arguments->edges);
+    const struct sfx_mg_grid *grid = &m->grids.items[operation->to.grid];
+    return applies_operator(operation + 1) ? grid->side_halo : grid->halo;
+}
+
+static void add_fill(const struct multigrid *m, struct sfx_mg_task *task, int tile,
+                     const struct sfx_mg_operation *after)
+{
+    struct sfx_mg_operand operand = after->to;
+    sfx_halo_fill(halo_after(m, after), tile, &task->buffers, &task->arguments->edges);
     sfx_mg_task_add(task,
                     &(struct sfx_mg_step){.kind = SFX_MG_FILL,
                                           .mesh = mesh_of(m, operand.grid, tile),
@@ -77,9 +90,10 @@ static void add_fill(const struct multigrid *m, struct sfx_mg_task *task, int ti
 }
 
 static void add_publish(const struct multigrid *m, struct sfx_mg_task *task, int tile,
-                        struct sfx_mg_operand operand)
+                        const struct sfx_mg_operation *after)
 {
-    sfx_halo_publish(m->grids.items[operand.grid].halo, tile, &task->buffers,
+    struct sfx_mg_operand operand = after->to;
+    sfx_halo_publish(halo_after(m, after), tile, &task->buffers,
                      &task->arguments->edges);
     sfx_mg_task_add(task,
                     &(struct sfx_mg_step){.kind = SFX_MG_PUBLISH,
@@ -95,15 +109,15 @@ static void submit_round(const struct multigrid *m, const struct sfx_mg_operatio
         struct sfx_mg_task task;
         sfx_mg_task_begin(&task, m->levels, m->grids.domain->scratch);
         if (fills)
-            add_fill(m, &task, tile, first[-1].to);
+            add_fill(m, &task, tile, first - 1);
         for (const struct sfx_mg_operation *operation = first; operation <= last; operation++)
             add_operation(m, &task, tile, operation);
         if (last->refreshes)
-            add_publish(m, &task, tile, last->to);
+            add_publish(m, &task, tile, last);
         sfx_mg_task_submit(&task);
     }
     if (last->refreshes)
-        sfx_halo_exchange(m->grids.items[last->to.grid].halo);
+        sfx_halo_exchange(halo_after(m, last));
 }
 
 static void submit_tiled(const struct multigrid *m, int begin, int end)

@@ -207,8 +207,10 @@ void sfx_mg_grids_create(struct sfx_mg_grids *grids, const struct sfx_array *inp
             if (owns(grids, index, field))
                 sfx_array_create(&grid->fields[field], grids->domain->tiling);
         }
-        if (index < grids->first_whole)
+        if (index < grids->first_whole) {
             grid->halo = sfx_halo_create(&grid->fields[SFX_MG_SPARE]);
+            grid->side_halo = sfx_halo_create_sides(&grid->fields[SFX_MG_SPARE]);
+        }
         if (grid->terrain.heights)
             create_ground(grids, index);
     }
@@ -219,6 +221,7 @@ void sfx_mg_grids_destroy(struct sfx_mg_grids *grids)
     for (int index = 0; index < grids->count; index++) {
         struct sfx_mg_grid *grid = &grids->items[index];
         sfx_halo_destroy(grid->halo);
+        sfx_halo_destroy(grid->side_halo);
         for (int field = 0; field < SFX_MG_FIELDS; field++) {
             if (owns(grids, index, field))
                 sfx_array_destroy(&grid->fields[field]);

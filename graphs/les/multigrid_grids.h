@@ -27,7 +27,7 @@ struct sfx_mg_grid {
     /* If tiled. The finest grid borrows its right-hand side and solution, even if it is whole. */
     struct sfx_array fields[SFX_MG_FIELDS];
     struct sfx_array ground; /* created only over terrain */
-    struct sfx_halo *halo;
+    struct sfx_halo *halo, *side_halo;
 
     /* If whole. */
     struct sfx_tiling lone;

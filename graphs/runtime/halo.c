@@ -16,6 +16,7 @@ struct edge {
 
 struct sfx_halo {
     struct sfx_array *array;
+    bool has_corners;
     int64_t first_tag;
     int parity; /* of the handles that hold the last exchange */
     struct edge (*published)[SFX_SIDES];
@@ -75,7 +76,7 @@ static void connect_neighbour(struct sfx_halo *halo, int tile, int dx, int dy)
     int number = tiling->first + tile;
     int neighbour = sfx_tiling_neighbour(tiling, number, dx, dy);
     source->description.buffer = SFX_NO_BUFFER;
-    if (neighbour < 0 || (dx == 0 && dy == 0))
+    if (neighbour < 0 || (dx == 0 && dy == 0) || (dx != 0 && dy != 0 && !halo->has_corners))
         return;
     if (neighbour == number) {
         source->description.buffer = SFX_OWN_CELLS;
@@ -88,11 +89,12 @@ static void connect_neighbour(struct sfx_halo *halo, int tile, int dx, int dy)
                sfx_tiling_owner(tiling, neighbour));
 }
 
-struct sfx_halo *sfx_halo_create(struct sfx_array *array)
+static struct sfx_halo *create(struct sfx_array *array, bool has_corners)
 {
     const struct sfx_tiling *tiling = array->tiling;
     struct sfx_halo *halo = sfx_alloc(1, sizeof *halo);
     halo->array = array;
+    halo->has_corners = has_corners;
     halo->first_tag = sfx_tags_reserve((int64_t)2 * SFX_SIDES * tiling->count);
     halo->published = sfx_alloc(tiling->local, sizeof *halo->published);
     halo->sources = sfx_alloc(tiling->local, sizeof *halo->sources);
@@ -104,6 +106,16 @@ struct sfx_halo *sfx_halo_create(struct sfx_array *array)
         }
     }
     return halo;
+}
+
+struct sfx_halo *sfx_halo_create(struct sfx_array *array)
+{
+    return create(array, true);
+}
+
+struct sfx_halo *sfx_halo_create_sides(struct sfx_array *array)
+{
+    return create(array, false);
 }
 
 void sfx_halo_destroy(struct sfx_halo *halo)

@@ -17,6 +17,8 @@ struct sfx_halo;
 
 /* No tile may be smaller than the ghost layer. Every rank creates its halos in the same order. */
 struct sfx_halo *sfx_halo_create(struct sfx_array *array);
+/* Leaves the corners of the ghosts as they are, which halves the messages. */
+struct sfx_halo *sfx_halo_create_sides(struct sfx_array *array);
 void sfx_halo_destroy(struct sfx_halo *halo);
 
 /* Each adds the handles that a tile's task needs to `buffers`, and says in `edges` where they are.
