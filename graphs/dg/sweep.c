@@ -138,11 +138,12 @@ static void submit_together(struct sfx_sweep *const *sweeps,
                             const struct sfx_implicit_solves *solves, int count)
 {
     const int buffers_per_lane = 8;
+    int lanes = SFX_CEIL_DIV(count, SFX_CEIL_DIV(count, SFX_MOST_LANES)); /* even shares */
     struct task task;
     for (int first = 0; first < solves->count; first += sweeps[0]->solves_per_task)
         for (int i = 0; i < count;) {
             begin_task(&task, sweeps[0], solves, first);
-            for (; i < count && task.arguments.lane_count < SFX_MOST_LANES &&
+            for (; i < count && task.arguments.lane_count < lanes &&
                    task.buffers.count + buffers_per_lane <= SFX_MOST_BUFFERS;
                  i++)
                 add_lane(&task, sweeps[i], 0, &solves[i]);
