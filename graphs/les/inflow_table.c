@@ -182,6 +182,17 @@ static int read_row(struct reader *reader, char *line)
     return SFX_OK;
 }
 
+/* A spreadsheet's #N/A or #DIV/0! is no comment: it would take its row away without a word. */
+static void cut_comment(char *line)
+{
+    char *comment = line + strcspn(line, "#");
+    size_t length = strspn(comment, "#/0ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    bool is_error = strncmp(comment, "#N/A", strlen("#N/A")) == 0 ||
+                    (length > 1 && (comment[length] == '!' || comment[length] == '?'));
+    if (!is_error)
+        *comment = '\0';
+}
+
 static int read_lines(struct reader *reader, char *text)
 {
     const char mark[] = "\xef\xbb\xbf";
@@ -192,7 +203,7 @@ static int read_lines(struct reader *reader, char *text)
         char *end = line + strcspn(line, "\r\n");
         text = end + (*end != '\0') + (strncmp(end, "\r\n", 2) == 0);
         *end = '\0';
-        line[strcspn(line, "#")] = '\0';
+        cut_comment(line);
         if (line[strspn(line, " \t,;\"")])
             SFX_TRY(reader->separator ? read_row(reader, line) : read_header(reader, line));
     }

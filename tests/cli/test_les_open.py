@@ -199,6 +199,8 @@ def assert_refused(starflux, flow, words):
         ("10,2\n20,3\n", "the first row names the columns"),
         ("height,sped\n10,2\n", "did you mean 'speed'"),
         ("height,speed\n10,2\n20,n/a\n", "line 3: 'n/a' is not a number"),
+        ("height,speed\n10,2\n#DIV/0!,3\n", "line 3: '#DIV/0!' is not a number"),
+        ("height;speed\n#N/A;2\n20;3\n", "line 2: '#N/A' is not a number"),
         ('height,speed\n10,2\n"1,200",9\n', "line 3: '1,200' may be a decimal or thousands"),
         ("height;speed\n10;2.5\n1,200;9\n", "line 3: '1,200' may be"),
         ("height;speed\n1.200;9\n10;2,5\n", "line 2: '1.200' may be"),
