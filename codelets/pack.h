@@ -108,6 +108,24 @@ SFX_INLINE void sfx_pack_store(double *to, sfx_pack pack)
     sfx_pack_store_some(to, pack, SFX_PACK_WIDTH);
 }
 
+/* For a loop that walks more planes than a processor follows by itself: asks for what lies some
+ * packs after `place`. A burst of such requests would be dropped, so each goes beside its load. */
+SFX_INLINE void sfx_pack_prefetch(const double *place)
+{
+#ifdef SFX_PACKS
+    const int ahead = 32;
+    __builtin_prefetch(place + ahead, 0, 2);
+#else
+    (void)place;
+#endif
+}
+
+SFX_INLINE sfx_pack sfx_pack_stream(const double *from)
+{
+    sfx_pack_prefetch(from);
+    return sfx_pack_load(from);
+}
+
 /* Loops whose bounds the compiler knows, so that their arrays live in registers. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `i` is declared here
 #define FOR_UNROLLED(i, count)                                                                     \

@@ -66,20 +66,9 @@ SFX_INLINE bool sfx_velocity_moves(struct sfx_kinetic_shape s, int velocity)
 #define SFX_RIM_ACCESS SFX_INLINE
 #endif
 
-/* There are more planes than a processor follows by itself. */
-SFX_INLINE void sfx_rim_prefetch(const double *place)
-{
-#ifdef SFX_PACKS
-    const int ahead = 32;
-    __builtin_prefetch(place + ahead, 0, 2);
-#else
-    (void)place;
-#endif
-}
-
 SFX_RIM_ACCESS sfx_pack sfx_rim_load(const double *from, int lanes)
 {
-    sfx_rim_prefetch(from);
+    sfx_pack_prefetch(from);
     return sfx_pack_load_some(from, lanes);
 }
 
@@ -98,7 +87,7 @@ SFX_RIM_ACCESS sfx_pack sfx_rim_trace(const struct sfx_kinetic_boundary_argument
 SFX_RIM_ACCESS void sfx_rim_enter(const struct sfx_kinetic_boundary_arguments *b, size_t at,
                                   sfx_pack inwards, sfx_pack entering, int lanes)
 {
-    sfx_rim_prefetch(b->inflow + at);
+    sfx_pack_prefetch(b->inflow + at);
     sfx_pack last = sfx_pack_load_some(b->inflow + at, lanes);
     if (b->kept > 0)
         entering += b->kept * (last - entering);
@@ -106,7 +95,7 @@ SFX_RIM_ACCESS void sfx_rim_enter(const struct sfx_kinetic_boundary_arguments *b
     sfx_pack_store_some(b->inflow + at, entering, lanes);
     if (!b->change)
         return;
-    sfx_rim_prefetch(b->change + at);
+    sfx_pack_prefetch(b->change + at);
     sfx_pack_store_some(b->change + at, entering - last, lanes);
 }
 

@@ -27,7 +27,7 @@ SFX_INLINE void sfx_kinetic_load(struct sfx_variant v, const struct sfx_kinetic_
                                  int node, sfx_pack *f, sfx_pack *w)
 {
     FOR_UNROLLED (plane, sfx_plane_count(sfx_model_shape(v)))
-        f[plane] = sfx_pack_load(state->planes[plane] + node);
+        f[plane] = sfx_pack_stream(state->planes[plane] + node);
     sfx_kinetic_moments(sfx_model_shape(v), &state->physics, f, w);
 }
 

@@ -22,7 +22,7 @@ SFX_INLINE void sfx_vlasov_integrate(const struct sfx_vlasov_state *s, int node,
         double vy = sfx_grid_velocity(grid, 1, j);
         for (int i = 0; i < grid.count[0]; i++) {
             double vx = sfx_grid_velocity(grid, 0, i);
-            sfx_pack f = sfx_pack_load(sfx_vlasov_f(s, i + j * grid.count[0], node));
+            sfx_pack f = sfx_pack_stream(sfx_vlasov_f(s, i + j * grid.count[0], node));
             moments[SFX_VLASOV_MASS] += f;
             moments[SFX_VLASOV_MOMENTUM] += vx * f;
             moments[SFX_VLASOV_MOMENTUM + 1] += vy * f;

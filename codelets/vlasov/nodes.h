@@ -34,8 +34,11 @@ SFX_INLINE void sfx_vlasov_moments_node(const struct sfx_vlasov_nodes *n, int no
 {
     sfx_pack moments[SFX_VLASOV_MOMENTS];
     sfx_vlasov_integrate(&n->state, node, moments);
-    FOR_UNROLLED (m, SFX_VLASOV_MOMENTS)
-        sfx_pack_store(n->moments + (size_t)m * n->state.pitch + node, moments[m]);
+    FOR_UNROLLED (m, SFX_VLASOV_MOMENTS) {
+        double *place = n->moments + (size_t)m * n->state.pitch + node;
+        sfx_pack_prefetch(place);
+        sfx_pack_store(place, moments[m]);
+    }
 }
 
 SFX_PACK_FUNCTION(sfx_pack_gather, (const double *values, const int *places), values[places[lane]])
@@ -45,7 +48,7 @@ SFX_INLINE void sfx_vlasov_accelerate_node(const struct sfx_vlasov_nodes *n, int
     for (int axis = 0; axis < n->state.grid.axes; axis++) {
         sfx_pack acceleration = sfx_pack_of(0);
         if (n->acceleration)
-            acceleration = sfx_pack_load(n->acceleration + (size_t)axis * n->state.pitch + node);
+            acceleration = sfx_pack_stream(n->acceleration + (size_t)axis * n->state.pitch + node);
         if (n->field && axis == 0)
             acceleration -= sfx_pack_gather(n->field, n->column_of + node);
         sfx_vlasov_shift(&n->state, axis, node, n->h * acceleration);

@@ -54,17 +54,10 @@ SFX_INLINE void sfx_shift_line(const struct sfx_vlasov_state *s, struct sfx_velo
         window[SFX_SHIFT_WIDTH - 1] = ahead < line.count
                                           ? sfx_pack_load(sfx_on_line(s, line, ahead, node))
                                           : head[ahead - line.count];
-        sfx_pack_store(sfx_on_line(s, line, place, node),
-                       sfx_pack_dot(weights, window, SFX_SHIFT_WIDTH));
+        double *shifted = sfx_on_line(s, line, place, node);
+        sfx_pack_prefetch(shifted);
+        sfx_pack_store(shifted, sfx_pack_dot(weights, window, SFX_SHIFT_WIDTH));
     }
-}
-
-SFX_INLINE bool sfx_pack_is_zero(sfx_pack pack)
-{
-    bool is_zero = true;
-    for (int lane = 0; lane < SFX_PACK_WIDTH; lane++)
-        is_zero &= SFX_PACK_LANE(pack, lane) == 0;
-    return is_zero;
 }
 
 /* Adds `change` to the velocity. Interpolation is stable up to one cell, so it takes as many passes
@@ -75,7 +68,7 @@ SFX_INLINE void sfx_vlasov_shift(const struct sfx_vlasov_state *s, int axis, int
     int count = s->grid.count[axis], row = s->grid.count[0];
     sfx_pack left = change / s->grid.gap[axis], weights[SFX_SHIFT_WIDTH];
     left -= (double)count * sfx_pack_round(left / (double)count);
-    for (int pass = 0; pass < count && !sfx_pack_is_zero(left); pass++) {
+    for (int pass = 0; pass < count && sfx_pack_any_positive(sfx_pack_max(left, -left)); pass++) {
         sfx_pack cells = sfx_pack_max(sfx_pack_of(-1), sfx_pack_min(sfx_pack_of(1), left));
         sfx_shift_weights(cells, weights);
         for (int index = 0; index < s->grid.count[1 - axis]; index++) {

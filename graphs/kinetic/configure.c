@@ -132,23 +132,14 @@ int sfx_kinetic_configure(struct sfx_settings *settings, struct sfx_clock end,
     return SFX_OK;
 }
 
-/* A relaxation reads all the planes at once, which a pitch of whole pages would put in the same
- * sets of the cache. The snapshot shares their pitch. */
-static struct sfx_array_shape staggered(const struct sfx_kinetic *kinetic, int planes)
-{
-    struct sfx_array_shape shape = sfx_domain_shape(&kinetic->streaming.domain, planes);
-    shape.is_staggered = true;
-    return shape;
-}
-
 void sfx_kinetic_decompose(struct sfx_solver *solver, const struct sfx_layout *layout)
 {
     struct sfx_kinetic *kinetic = (struct sfx_kinetic *)solver;
     sfx_streaming_decompose(&kinetic->streaming, solver, layout);
     for (int k = 0; k < sfx_velocity_count(kinetic->shape); k++)
-        kinetic->f[k].shape = staggered(kinetic, kinetic->f[k].shape.planes);
-    solver->snapshot.shape = staggered(kinetic, solver->field_count);
-    kinetic->memory.shape = staggered(kinetic, sfx_conserved_count(kinetic->shape));
+        kinetic->f[k].shape = sfx_streaming_shape(&kinetic->streaming, kinetic->f[k].shape.planes);
+    kinetic->memory.shape =
+        sfx_streaming_shape(&kinetic->streaming, sfx_conserved_count(kinetic->shape));
     if (kinetic->streaming.may_keep)
         solver->bytes += sfx_array_bytes(&solver->tiling, &kinetic->memory.shape);
 }

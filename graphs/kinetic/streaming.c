@@ -80,6 +80,15 @@ void sfx_streaming_estimate(const struct sfx_streaming *streaming, struct sfx_so
     solver->core_seconds *= step_seconds(streaming, solver);
 }
 
+/* A relaxation reads all the planes at once, which a pitch of whole pages would put in the same
+ * sets of the cache. */
+struct sfx_array_shape sfx_streaming_shape(const struct sfx_streaming *streaming, int planes)
+{
+    struct sfx_array_shape shape = sfx_domain_shape(&streaming->domain, planes);
+    shape.is_staggered = true;
+    return shape;
+}
+
 /* The velocities keep the workers busy, and each cut adds to the cycles of a periodic mesh. So
  * there are no more groups than the relaxation needs. */
 void sfx_streaming_decompose(struct sfx_streaming *streaming, struct sfx_solver *solver,
@@ -90,6 +99,7 @@ void sfx_streaming_decompose(struct sfx_streaming *streaming, struct sfx_solver 
     if (layout->tiles == 0 && layout->all_cuda_workers == 0)
         count = SFX_MIN(count, SFX_ROUND_UP(layout->all_cpu_workers, sfx_rank_count()));
     sfx_domain_cut(domain, solver, layout, count, NULL);
+    solver->snapshot.shape = sfx_streaming_shape(streaming, solver->field_count);
     struct sfx_array_shape plane = sfx_domain_shape(domain, 1);
     int sets = streaming->most_sets / 2, planes = (int)(solver->unknowns / plane.columns);
     solver->bytes = (planes + solver->field_count) * sfx_array_bytes(&solver->tiling, &plane) +

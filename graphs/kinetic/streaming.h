@@ -65,6 +65,8 @@ void sfx_streaming_estimate(const struct sfx_streaming *streaming, struct sfx_so
 /* Sets the solver's tiling, and its bytes for the distributions and the sweeps. */
 void sfx_streaming_decompose(struct sfx_streaming *streaming, struct sfx_solver *solver,
                              const struct sfx_layout *layout);
+/* That of an array with so many doubles per node. All of them, and the snapshot, share a pitch. */
+struct sfx_array_shape sfx_streaming_shape(const struct sfx_streaming *streaming, int planes);
 /* Collective. Chooses the step for the largest `speed`, and plans the sweeps. */
 int sfx_streaming_start(struct sfx_streaming *streaming, struct sfx_clock now, double speed);
 void sfx_streaming_release(struct sfx_streaming *streaming);

@@ -138,10 +138,9 @@ int sfx_vlasov_configure(struct sfx_settings *settings, struct sfx_clock end,
 void sfx_vlasov_decompose(struct sfx_solver *solver, const struct sfx_layout *layout)
 {
     struct sfx_vlasov *vlasov = (struct sfx_vlasov *)solver;
-    const struct sfx_domain *domain = &vlasov->streaming.domain;
     sfx_streaming_decompose(&vlasov->streaming, solver, layout);
     for (int i = 0; i < sfx_grid_arrays(vlasov->grid); i++)
-        vlasov->f[i].shape = sfx_domain_shape(
-            domain, SFX_CEIL_DIV(sfx_grid_size(vlasov->grid) - i, SFX_VLASOV_ARRAYS));
-    vlasov->moments.shape = sfx_domain_shape(domain, SFX_VLASOV_MOMENTS);
+        vlasov->f[i].shape = sfx_streaming_shape(
+            &vlasov->streaming, SFX_CEIL_DIV(sfx_grid_size(vlasov->grid) - i, SFX_VLASOV_ARRAYS));
+    vlasov->moments.shape = sfx_streaming_shape(&vlasov->streaming, SFX_VLASOV_MOMENTS);
 }

@@ -151,7 +151,7 @@ int sfx_vlasov_sample_acceleration(struct sfx_vlasov *vlasov, double time)
     const struct sfx_streaming *streaming = &vlasov->streaming;
     const struct sfx_domain *domain = &streaming->domain;
     struct sfx_array *array = &vlasov->acceleration;
-    void **cells = renew(array, sfx_domain_shape(domain, vlasov->grid.axes), domain->tiling);
+    void **cells = renew(array, sfx_streaming_shape(streaming, vlasov->grid.axes), domain->tiling);
     void **planes = sfx_alloc(domain->tiling->local, sizeof *planes);
     int status = SFX_OK;
     for (int axis = 0; axis < vlasov->grid.axes && status == SFX_OK; axis++) {
