@@ -15,7 +15,7 @@
 
 enum {
     SFX_SWEEP_LINE = 8,         /* doubles; slots and blocks start on multiples of it */
-    SFX_SWEEP_PADDING = 32,     /* cells that follow the last, for prefetching */
+    SFX_SWEEP_PADDING = 64,     /* cells that follow the last, for prefetching */
     SFX_SWEEP_ROW_PADDING = 192 /* the same for rows */
 };
 

@@ -3,17 +3,21 @@
 #include "codelets/vector.h"
 
 enum {
-    BATCH = 16, /* cells whose right-hand sides are made before any is solved */
-    AHEAD = 24, /* cells between a prefetch and its use; programs are padded for it */
-    TEAM = 4,   /* cells that share the loads of one block */
+    BATCH = 16,                    /* cells whose right-hand sides are made before any is solved */
+    TEAM = 4,                      /* cells that share the loads of one block */
     SUMS = SFX_LANES == 8 ? 6 : 3, /* vectors that each keeps in registers */
     LARGEST_CELL = 512
 };
 
-_Static_assert((int)AHEAD <= (int)SFX_SWEEP_PADDING, "a prefetch would read beyond the program");
-
 #define LOAD(from) sfx_vector_load(from, nodes - i)
 #define STORE(to, vector) sfx_vector_store(to, vector, nodes - i)
+
+/* The cells between a prefetch and its use. Small ones pass too quickly for the least. */
+SFX_INLINE int cells_ahead(int nodes)
+{
+    const int least = 24, nodes_ahead = 512;
+    return SFX_MIN(SFX_MAX(nodes_ahead / nodes, least), (int)SFX_SWEEP_PADDING);
+}
 
 SFX_INLINE void prefetch(const struct sfx_sweep_pass *pass, const struct sfx_sweep_cell *cell,
                          int nodes)
@@ -98,11 +102,11 @@ SFX_INLINE void solve_level(const struct sfx_sweep_pass *pass, const struct sfx_
                             int nodes, int dimension)
 {
     const struct sfx_sweep_cell *cells = pass->cells + level->first, *end = cells + level->count;
-    int pitch = level->pitch;
+    int pitch = level->pitch, ahead = cells_ahead(nodes);
     for (; cells < end; cells += BATCH) {
         int count = (int)SFX_MIN(end - cells, BATCH);
         for (int c = 0; c < count; c++) {
-            prefetch(pass, cells + c + AHEAD, nodes);
+            prefetch(pass, cells + c + ahead, nodes);
             make_right_side(pass, cells + c, nodes, dimension, pitch);
         }
         int c = 0;
