@@ -110,7 +110,7 @@ static int sample_node(const struct sampling *sampling, int tile, size_t index,
         if (!evaluators[entry])
             evaluators[entry] = sfx_evaluator_create(given->formulas[entry]);
         point.noise = sfx_noise(given->noise_key + field, node->global);
-        SFX_TRY(sfx_sample_point(evaluators[entry], point, sampling->moments, values, stride));
+        SFX_TRY(sfx_sample_point(evaluators[entry], &point, sampling->moments, values, stride));
     }
     return SFX_OK;
 }

@@ -3,15 +3,15 @@
 #include "base/random.h"
 #include "graphs/runtime/runtime.h"
 
-int sfx_sample_point(struct sfx_evaluator *evaluator, struct sfx_point point,
+int sfx_sample_point(struct sfx_evaluator *evaluator, struct sfx_point *point,
                      struct sfx_moments moments, double *values, size_t stride)
 {
     double before = 0;
     for (int i = 0; i < moments.count; i++) {
         double value = 0;
-        point.t = moments.times[i];
+        point->t = moments.times[i];
         if (evaluator)
-            SFX_TRY(sfx_evaluate(evaluator, &point, &value));
+            SFX_TRY(sfx_evaluate(evaluator, point, &value));
         if (i >= moments.averaged)
             values[(i - moments.averaged) * stride] =
                 moments.averaged ? (before + value) / 2 : value;
@@ -44,7 +44,7 @@ static int sample_subcell(void *context, struct sfx_local_subcell place)
             uses ? sfx_space_point(space, points[node]) : (struct sfx_point){0};
         if (uses & SFX_USES_NOISE)
             point.noise = sfx_noise(sampling->noise_key, first + node);
-        SFX_TRY(sfx_sample_point(sampling->evaluator, point, sampling->moments,
+        SFX_TRY(sfx_sample_point(sampling->evaluator, &point, sampling->moments,
                                  (double *)sampling->planes[place.tile] + place.node + node,
                                  sampling->tiles[place.tile].pitch));
     }

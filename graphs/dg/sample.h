@@ -24,8 +24,8 @@ static inline int sfx_moment_values(struct sfx_moments moments)
     return moments.count - moments.averaged;
 }
 
-/* Writes a value for each moment, `stride` apart. */
-int sfx_sample_point(struct sfx_evaluator *evaluator, struct sfx_point point,
+/* Writes a value for each moment, `stride` apart, and sets the point's time for each. */
+int sfx_sample_point(struct sfx_evaluator *evaluator, struct sfx_point *point,
                      struct sfx_moments moments, double *values, size_t stride);
 
 /* `planes` gives each tile's plane for the first moment; those for the others follow it, as in an

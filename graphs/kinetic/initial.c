@@ -104,18 +104,23 @@ static int refuse_node(const struct sfx_kinetic *kinetic, struct sfx_local_subce
     return refuse_value(kinetic, path.text, value, points[node]);
 }
 
-static void read_fields(const struct filling *filling, int tile, int node, double *fields)
+static void find_planes(const struct filling *filling, struct sfx_local_subcell place, int count,
+                        double **planes)
 {
-    for (int field = 0; field < filling->kinetic->shape.fields; field++)
-        fields[field] = plane_of(filling, tile, field)[node];
+    for (int plane = 0; plane < count; plane++)
+        planes[plane] = plane_of(filling, place.tile, plane) + place.node;
 }
 
 static int survey_subcell(void *context, struct sfx_local_subcell place)
 {
     struct filling *filling = context;
+    int count = filling->kinetic->shape.fields;
+    double *planes[SFX_MOST_FIELDS];
+    find_planes(filling, place, count, planes);
     for (int node = 0; node < place.nodes; node++) {
         double fields[SFX_MOST_FIELDS] = {0};
-        read_fields(filling, place.tile, place.node + node, fields);
+        for (int field = 0; field < count; field++)
+            fields[field] = planes[field][node];
         int bad = survey(filling, fields);
         if (bad != SFX_NONE)
             return refuse_node(filling->kinetic, place, node, filling->kinetic->fields[bad].name,
@@ -217,33 +222,34 @@ static int choose_speed(struct sfx_kinetic *kinetic, const double *extremes)
     return SFX_OK;
 }
 
-SFX_INLINE void settle(struct sfx_variant v, const struct sfx_kinetic *kinetic,
-                       const double *fields, double *w, double *f)
+SFX_INLINE int settle(struct sfx_variant v, const struct filling *filling,
+                      struct sfx_local_subcell place)
 {
-    SFX_MODEL(v, conserve, &kinetic->physics, fields, w);
-    sfx_kinetic_push(sfx_model_shape(v), &kinetic->physics, kinetic->lead, w);
-    sfx_kinetic_equilibrium(v, &kinetic->physics, w, f);
+    const struct sfx_kinetic *kinetic = filling->kinetic;
+    struct sfx_kinetic_shape s = sfx_model_shape(v);
+    double *planes[SFX_MOST_PLANES];
+    find_planes(filling, place, sfx_plane_count(s), planes);
+    for (int node = 0; node < place.nodes; node++) {
+        double fields[SFX_MOST_FIELDS] = {0}, w[SFX_MOST_CONSERVED] = {0}, f[SFX_MOST_PLANES] = {0};
+        FOR_UNROLLED (field, s.fields)
+            fields[field] = planes[field][node];
+        SFX_MODEL(v, conserve, &kinetic->physics, fields, w);
+        if (s.has_lattice && w[0] <= 0)
+            return refuse_node(kinetic, place, node, "p", w[0]);
+        sfx_kinetic_push(s, &kinetic->physics, kinetic->lead, w);
+        sfx_kinetic_equilibrium(v, &kinetic->physics, w, f);
+        FOR_UNROLLED (plane, sfx_plane_count(s))
+            planes[plane][node] = f[plane];
+    }
+    return SFX_OK;
 }
 
 static int settle_subcell(void *context, struct sfx_local_subcell place)
 {
     const struct filling *filling = context;
-    const struct sfx_kinetic *kinetic = filling->kinetic;
-    double *planes[SFX_MOST_PLANES];
-    int count = sfx_plane_count(kinetic->shape);
-    for (int plane = 0; plane < count; plane++)
-        planes[plane] = plane_of(filling, place.tile, plane) + place.node;
-    for (int node = 0; node < place.nodes; node++) {
-        double fields[SFX_MOST_FIELDS] = {0}, w[SFX_MOST_CONSERVED] = {0}, f[SFX_MOST_PLANES] = {0};
-        read_fields(filling, place.tile, place.node + node, fields);
 #define SETTLE(model, dimension)                                                                   \
-    settle((struct sfx_variant){model, dimension}, kinetic, fields, w, f)
-        SFX_WITH_VARIANT(kinetic->variant, SETTLE);
-        if (kinetic->shape.has_lattice && w[0] <= 0)
-            return refuse_node(kinetic, place, node, "p", w[0]);
-        for (int plane = 0; plane < count; plane++)
-            planes[plane][node] = f[plane];
-    }
+    return settle((struct sfx_variant){model, dimension}, filling, place)
+    SFX_WITH_VARIANT(filling->kinetic->variant, SETTLE);
     return SFX_OK;
 }
 
@@ -278,10 +284,8 @@ int sfx_kinetic_initialise(struct sfx_solver *solver)
     struct sfx_kinetic *kinetic = (struct sfx_kinetic *)solver;
     pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     struct filling filling = {kinetic, .extremes = {0, 0, 0, -INFINITY}, &lock};
-    for (int k = 0; k < sfx_velocity_count(kinetic->shape); k++) {
-        sfx_array_submit_zero(&kinetic->f[k]); /* the padding, which vectors pass over */
-        filling.cells[k] = sfx_array_acquire(&kinetic->f[k], STARPU_RW);
-    }
+    for (int k = 0; k < sfx_velocity_count(kinetic->shape); k++)
+        filling.cells[k] = sfx_streaming_acquire(&kinetic->f[k]);
     int status = fill(&filling);
     for (int k = 0; k < sfx_velocity_count(kinetic->shape); k++)
         sfx_array_release(&kinetic->f[k], filling.cells[k]);

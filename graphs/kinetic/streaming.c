@@ -89,6 +89,18 @@ struct sfx_array_shape sfx_streaming_shape(const struct sfx_streaming *streaming
     return shape;
 }
 
+void **sfx_streaming_acquire(struct sfx_array *array)
+{
+    void **cells = sfx_array_acquire(array, STARPU_W);
+    FOR_EACH_TILE (tile, array->tiling) {
+        const struct sfx_tile *place = &array->tiles[tile];
+        for (int plane = 0; plane < place->planes; plane++)
+            memset((double *)cells[tile] + sfx_tile_index(place, 0, plane, place->columns), 0,
+                   (place->pitch - place->columns) * sizeof(double));
+    }
+    return cells;
+}
+
 /* The velocities keep the workers busy, and each cut adds to the cycles of a periodic mesh. So
  * there are no more groups than the relaxation needs. */
 void sfx_streaming_decompose(struct sfx_streaming *streaming, struct sfx_solver *solver,

@@ -67,6 +67,8 @@ void sfx_streaming_decompose(struct sfx_streaming *streaming, struct sfx_solver 
                              const struct sfx_layout *layout);
 /* That of an array with so many doubles per node. All of them, and the snapshot, share a pitch. */
 struct sfx_array_shape sfx_streaming_shape(const struct sfx_streaming *streaming, int planes);
+/* Acquires such an array to be filled. Its padding, which vectors pass over, is zero. */
+void **sfx_streaming_acquire(struct sfx_array *array);
 /* Collective. Chooses the step for the largest `speed`, and plans the sweeps. */
 int sfx_streaming_start(struct sfx_streaming *streaming, struct sfx_clock now, double speed);
 void sfx_streaming_release(struct sfx_streaming *streaming);

@@ -16,22 +16,16 @@ struct sampling {
     struct sfx_evaluator *evaluator;
 };
 
-/* With the padding zeroed, since vectors pass over it. */
-static void **acquire_blank(struct sfx_array *array)
-{
-    void **cells = sfx_array_acquire(array, STARPU_W);
-    FOR_EACH_TILE (tile, array->tiling)
-        memset(cells[tile], 0, sfx_tile_bytes(&array->tiles[tile]));
-    return cells;
-}
-
 static void **renew(struct sfx_array *array, struct sfx_array_shape shape,
                     const struct sfx_tiling *tiling)
 {
     sfx_array_destroy(array);
     array->shape = shape;
     sfx_array_create(array, tiling);
-    return acquire_blank(array);
+    void **cells = sfx_array_acquire(array, STARPU_W);
+    FOR_EACH_TILE (tile, tiling)
+        memset(cells[tile], 0, sfx_tile_bytes(&array->tiles[tile]));
+    return cells;
 }
 
 static void choose_formula(struct sampling *sampling, const struct sfx_formula *formula)
@@ -53,19 +47,20 @@ static struct sfx_point locate(const struct sampling *sampling, const double pos
     return point;
 }
 
-static int sample_f(const struct sampling *sampling, struct sfx_point point, int velocity,
+static int sample_f(const struct sampling *sampling, struct sfx_point *point, int velocity,
                     double *f)
 {
     struct sfx_velocity_grid grid = sampling->vlasov->grid;
-    point.vx = sfx_grid_velocity(grid, 0, velocity % grid.count[0]);
-    point.vy = sfx_grid_velocity(grid, 1, velocity / grid.count[0]);
+    point->vx = sfx_grid_velocity(grid, 0, velocity % grid.count[0]);
+    point->vy = sfx_grid_velocity(grid, 1, velocity / grid.count[0]);
     SFX_TRY(sfx_sample_point(sampling->evaluator, point, sampling->moments, f, 1));
     if (*f >= 0)
         return SFX_OK;
     return sfx_fail(SFX_BAD_INPUT,
                     "%s: the value is %g at x = %g, y = %g, vx = %g, vy = %g; a distribution "
                     "cannot be negative",
-                    sfx_formula_label(sampling->formula), *f, point.x, point.y, point.vx, point.vy);
+                    sfx_formula_label(sampling->formula), *f, point->x, point->y, point->vx,
+                    point->vy);
 }
 
 static int fill_subcell(void *context, struct sfx_local_subcell place)
@@ -82,7 +77,7 @@ static int fill_subcell(void *context, struct sfx_local_subcell place)
     for (int node = 0; node < place.nodes; node++) {
         struct sfx_point point = locate(sampling, points[node], SFX_INITIAL_NOISE, first + node);
         for (int k = 0; k < sfx_grid_size(vlasov->grid); k++)
-            SFX_TRY(sample_f(sampling, point, k, sfx_vlasov_f(&state, k, place.node + node)));
+            SFX_TRY(sample_f(sampling, &point, k, sfx_vlasov_f(&state, k, place.node + node)));
     }
     return SFX_OK;
 }
@@ -102,7 +97,7 @@ int sfx_vlasov_initialise(struct sfx_solver *solver)
     struct sfx_vlasov *vlasov = (struct sfx_vlasov *)solver;
     struct sampling sampling = {vlasov, {&(double){0}, 1}};
     for (int i = 0; i < sfx_grid_arrays(vlasov->grid); i++)
-        sampling.cells[i] = acquire_blank(&vlasov->f[i]);
+        sampling.cells[i] = sfx_streaming_acquire(&vlasov->f[i]);
     int status = sfx_runtime_on_host(fill_part, &sampling);
     for (int i = 0; i < sfx_grid_arrays(vlasov->grid); i++)
         sfx_array_release(&vlasov->f[i], sampling.cells[i]);
@@ -119,7 +114,7 @@ static int feed_node(struct sampling *sampling, int tile, size_t index)
     struct sfx_point point = locate(sampling, node->position, SFX_BOUNDARY_NOISE, node->global);
     double *f = (double *)sampling->cells[0][tile] + index;
     for (int k = 0; k < sfx_grid_size(vlasov->grid); k++)
-        SFX_TRY(sample_f(sampling, point, k, f + (size_t)k * sfx_rim_count(&vlasov->rim, tile)));
+        SFX_TRY(sample_f(sampling, &point, k, f + (size_t)k * sfx_rim_count(&vlasov->rim, tile)));
     return SFX_OK;
 }
 
