@@ -174,6 +174,10 @@ static void print_notes(const struct sfx_plan *plan)
                 machine->cores, machine->host_cores);
     if (!layout->fits_on_gpus)
         sfx_say("note       the data exceeds the GPUs' free memory, so it streams through them\n");
+    if (layout->cpu_workers == STARPU_MAXCPUS && machine->cores > STARPU_MAXCPUS)
+        sfx_warn("this StarPU was built for %d cores, and the rank has %d; use more ranks, or "
+                 "configure StarPU with --enable-maxcpus",
+                 STARPU_MAXCPUS, machine->cores);
     if (plan->solver->warning)
         sfx_warn("%s", plan->solver->warning);
 }

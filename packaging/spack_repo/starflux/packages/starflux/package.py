@@ -33,7 +33,6 @@ class Starflux(CMakePackage, CudaPackage):
     depends_on("jansson@2.13:")
     depends_on("parallel-netcdf")
     depends_on("libmicrohttpd@0.9.71:")
-    depends_on("libmicrohttpd@0.9.71:")
     depends_on("libpng")
     depends_on("libtiff")
     depends_on("fftw precision=float,double")
