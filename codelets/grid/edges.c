@@ -40,6 +40,8 @@ static struct patch part(const struct sfx_tile *tile, struct patch whole, int co
 static void add_copy(struct sfx_copies *copies, const struct sfx_tile *tile, struct patch to,
                      struct patch from)
 {
+    if (to.columns == 0)
+        return;
     copies->items[copies->count++] = (struct sfx_copy){
         .to = to.words,
         .from = from.words,

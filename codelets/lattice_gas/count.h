@@ -8,7 +8,7 @@
 
 #include "codelets/grid/tile.h"
 #include "codelets/isa.h"
-#include "codelets/lattice_gas/lattice.h"
+#include "codelets/lattice_gas/bits.h"
 
 /* The first planes of an array of cells. */
 enum {
@@ -51,13 +51,6 @@ SFX_INLINE int sfx_lg_phase_width(int block)
 SFX_INLINE uint32_t sfx_lg_phase_mask(int block, int first_bit)
 {
     return ((1U << sfx_lg_phase_width(block)) - 1) * 0x01010101U << first_bit;
-}
-
-SFX_INLINE uint32_t sfx_popcount_bytes(uint32_t bits)
-{
-    bits -= bits >> 1 & 0x55555555U;
-    bits = (bits & 0x33333333U) + (bits >> 2 & 0x33333333U);
-    return (bits + (bits >> 4)) & 0x0f0f0f0fU;
 }
 
 struct sfx_lg_band {

@@ -107,6 +107,12 @@ SFX_INLINE struct sfx_lg_momentum sfx_lg_momentum_on(enum sfx_lg_model model, co
     return sfx_lg_momentum_of(model, counts);
 }
 
+/* Whether there are boundaries at xmin and xmax. */
+SFX_INLINE bool sfx_lg_has_ends(const struct sfx_lg_lattice *lattice)
+{
+    return lattice->torus_width > lattice->width;
+}
+
 /* The bits of a word that are sites before column `end`. */
 SFX_INLINE uint32_t sfx_lg_sites_before(int word, int end)
 {

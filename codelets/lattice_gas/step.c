@@ -22,6 +22,7 @@ bool sfx_lg_next_pass(const struct sfx_lg_step_arguments *arguments, int longest
         pass->steps /= 2;
     pass->margin -= pass->steps;
     pass->ends_in_sample = sfx_lg_samples(arguments->averaging, first + pass->steps) > samples;
+    pass->is_last = pass->done + pass->steps == arguments->steps;
     for (int step = 0; step < pass->steps; step++)
         pass->keys[step] = sfx_key(arguments->key, first + step);
     return pass->steps > 0;
@@ -40,24 +41,15 @@ struct sfx_lg_work sfx_lg_work_of(struct sfx_lg_step_arguments *arguments, void 
     };
 }
 
-/* A core keeps its tables and rings there, and reads a little beyond; a GPU a second state. */
+/* A GPU keeps a second state there, and a core any bands after its lines. */
 size_t sfx_lg_scratch_bytes(const struct sfx_tile *tile, bool for_gpu)
 {
-    size_t lines = SFX_LG_TABLE_LINES + SFX_LG_CHANNELS * (SFX_LG_LONGEST_PASS + 1);
-    size_t rings = lines * tile->pitch * tile->item_size;
-    return for_gpu ? SFX_MAX(rings, sfx_tile_bytes(tile)) : rings;
-}
-
-/* Streaming pushes particles past the last site of a partly filled word, whence none returns. */
-static void clear_unused_bits(const struct sfx_lg_sites *sites)
-{
-    const struct sfx_tile *tile = &sites->tile;
-    uint32_t used = sfx_lg_sites_before(tile->x0 + tile->columns - 1, sites->lattice.torus_width);
-    for (int row = 0; row < tile->rows && used != ~0U; row++) {
-        for (int channel = 0; channel < SFX_LG_CHANNELS; channel++)
-            // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every task has the state
-            sites->state[sfx_tile_index(tile, row, channel, tile->columns - 1)] &= used;
-    }
+    size_t line = (size_t)tile->pitch * tile->item_size;
+    if (!sfx_lg_is_folded(tile))
+        return SFX_MAX(SFX_LG_SCRATCH_LINES * line, for_gpu ? sfx_tile_bytes(tile) : 0);
+    size_t lanes = SFX_LG_MOST_LANES;
+    size_t rows = tile->rows + lanes * (2 * tile->ghost_y + 3); /* bands are rounded up */
+    return (lanes * SFX_LG_SCRATCH_LINES + rows * (SFX_LG_CHANNELS + 1)) * line;
 }
 
 static void step_cpu(void *buffers[], void *arguments)
@@ -72,7 +64,6 @@ static void step_cpu(void *buffers[], void *arguments)
         if (pass.ends_in_sample)
             SFX_SIMD(sfx_lg_count)(&work.sites, &a->sums);
     }
-    clear_unused_bits(&work.sites);
     sfx_copy_cpu(sfx_edge_copies(&a->edges, tile, work.sites.state, buffers));
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "codelets/lattice_gas/collide.h"
+#include "codelets/lattice_gas/frame.h"
 #include "codelets/lattice_gas/step.h"
 #include "codelets/launch.cuh"
 
@@ -11,6 +12,13 @@ enum {
     THREADS = 128,
     RESIDENT_BLOCKS = 3, /* per multiprocessor, as the registers of the longest pass allow */
     SCHEDULERS = 4       /* per multiprocessor */
+};
+
+/* Each has kernels of its own, and includes the one before. */
+enum flow {
+    PLAIN,
+    DRIVEN,
+    WITH_ENDS
 };
 
 struct sweep {
@@ -65,12 +73,36 @@ struct driven_word {
 
 /* Rare and long: one copy serves every step of the pipeline. */
 template <sfx_lg_model Model>
-static __device__ __noinline__ driven_word drive(const sfx_lg_work *work, sfx_lg_word word)
+static __device__ __noinline__ driven_word drive(const sfx_lg_work *work, sfx_lg_word word, int row,
+                                                 int index)
 {
-    driven_word result;
-    result.supplied = sfx_lg_drive_word(Model, &work->sites.lattice, work->drive, &word);
+    const sfx_lg_lattice *lattice = &work->sites.lattice;
+    driven_word result = {};
+    if (row < lattice->height) {
+        sfx_lg_kick(Model, work->drive, &word, &result.supplied);
+    } else {
+        sfx_lg_impulse given =
+            sfx_lg_apply_rows(Model, lattice, work->drive, word.n, word.chirality, index, row);
+        result.supplied = {(int)given.x, (int)given.y};
+    }
     memcpy(result.n, word.n, sizeof result.n);
     return result;
+}
+
+template <sfx_lg_model Model>
+static __device__ sfx_lg_momentum drive_ends(const sfx_lg_ends &ends, sfx_lg_word &word, int row)
+{
+    sfx_lg_odds odds[2] = {};
+    sfx_lg_find_odds(&ends.sides[SFX_XMIN], SFX_XMIN, row, &odds[SFX_XMIN]);
+    sfx_lg_find_odds(&ends.sides[SFX_XMAX], SFX_XMAX, row, &odds[SFX_XMAX]);
+    sfx_lg_impulse given = sfx_lg_apply_ends(Model, &ends, word.n, word.chirality, odds);
+    return {(int)given.x, (int)given.y};
+}
+
+static __device__ void add_if(bool counts, sfx_lg_momentum &sum, sfx_lg_momentum more)
+{
+    if (counts)
+        sum = {sum.x + more.x, sum.y + more.y};
 }
 
 template <sfx_lg_model Model>
@@ -105,7 +137,7 @@ static __device__ void add_supplied(double *total, sfx_lg_momentum supplied)
     }
 }
 
-template <sfx_lg_model Model, bool Driven, int Steps>
+template <sfx_lg_model Model, flow Flow, int Steps>
 static __global__ void __launch_bounds__(THREADS, Steps > 4 ? RESIDENT_BLOCKS : 5)
     climb(const __grid_constant__ sweep sweep)
 {
@@ -125,8 +157,10 @@ static __global__ void __launch_bounds__(THREADS, Steps > 4 ? RESIDENT_BLOCKS : 
     const int index = sfx_wrap(tile.x0 + column, lattice.words);
     const int last_bit = sfx_lg_last_bit(&lattice, index);
     const seam seam = {1U << last_bit, 0x80000000U >> last_bit};
-    const uint32_t kick_odds = Driven ? sweep.work.drive->kick_odds[SFX_LG_WORD] : 0;
-    const int frame_from_row = sfx_lg_holds_frame(&lattice, index) ? 0 : lattice.height;
+    const uint32_t kick_odds = Flow >= DRIVEN ? sweep.work.drive->kick_odds[SFX_LG_WORD] : 0;
+    const sfx_lg_ends ends =
+        Flow == WITH_ENDS ? sfx_lg_ends_of(&lattice, sweep.work.drive, index) : sfx_lg_ends{};
+    const unsigned rows_with_ends = ends.sides[0].site | ends.sides[1].site ? lattice.height : 0;
 
     stage stages[Steps] = {};
     sfx_lg_momentum supplied = {0, 0};
@@ -151,22 +185,23 @@ static __global__ void __launch_bounds__(THREADS, Steps > 4 ? RESIDENT_BLOCKS : 
                         gather(word.n[channel], sfx_lg_source_column(Model, channel, odd), seam);
                 word.chirality = sfx_random32(sweep.pass.keys[step], row * lattice.words + index);
                 sfx_lg_collide(Model, word.n, word.solid, word.chirality);
-                if (Driven && __builtin_expect(SFX_LG_KICK_LOT(word.chirality) < kick_odds ||
-                                                   (int)row >= frame_from_row,
-                                               0)) {
-                    word.row = row;
-                    word.index = index;
-                    driven_word driven = drive<Model>(&sweep.work, word);
+                const bool own = front - step > max(first, 0) && front - step <= own_end;
+                if (row < rows_with_ends)
+                    add_if(own, supplied, drive_ends<Model>(ends, word, row));
+                if (Flow >= DRIVEN &&
+                    __builtin_expect(SFX_LG_KICK_LOT(word.chirality) < kick_odds ||
+                                         (int)row >= lattice.height,
+                                     0)) {
+                    driven_word driven = drive<Model>(&sweep.work, word, row, index);
                     memcpy(word.n, driven.n, sizeof word.n);
-                    if (front - step > max(first, 0) && front - step <= own_end)
-                        supplied = {supplied.x + driven.supplied.x, supplied.y + driven.supplied.y};
+                    add_if(own, supplied, driven.supplied);
                 }
             }
             if (front - Steps >= first && front - Steps < end)
                 store(sweep.work, word, front - Steps, column, 2 * seam.last_site - 1);
         }
     }
-    if (Driven)
+    if (Flow >= DRIVEN)
         add_supplied(sweep.work.supplied, supplied);
 }
 
@@ -181,11 +216,6 @@ static shape choose_shape(const sfx_lg_sites &sites)
     const sfx_tile &tile = sites.tile;
     int schedulers = SCHEDULERS * sfx_cuda_multiprocessors();
     double rows_each = (double)tile.columns * tile.rows / SFX_WARP / schedulers;
-    /* A warp that crosses the frame drives at every step, and the others wait for it. */
-    if (sites.lattice.torus_width > sites.lattice.width) {
-        int band_rows = rows_each < 128 ? 2 : 16;
-        return {rows_each < 128 ? 2 : 4, (int)ceil(rows_each / band_rows * schedulers)};
-    }
     if (rows_each < 16)
         return {4, schedulers};
     if (rows_each < 128)
@@ -212,24 +242,28 @@ static sweep plan_sweep(const sfx_lg_work &work, const sfx_lg_pass &pass, int wa
 
 typedef void (*kernel)(sweep);
 
-template <sfx_lg_model Model, bool Driven> static kernel kernel_for(int steps)
+template <sfx_lg_model Model, flow Flow> static kernel kernel_for(int steps)
 {
-    return steps == 8   ? climb<Model, Driven, 8>
-           : steps == 4 ? climb<Model, Driven, 4>
-           : steps == 2 ? climb<Model, Driven, 2>
-                        : climb<Model, Driven, 1>;
+    return steps == 8   ? climb<Model, Flow, 8>
+           : steps == 4 ? climb<Model, Flow, 4>
+           : steps == 2 ? climb<Model, Flow, 2>
+                        : climb<Model, Flow, 1>;
+}
+
+template <sfx_lg_model Model> static kernel kernel_for(const sweep &sweep)
+{
+    if (sfx_lg_has_ends(&sweep.work.sites.lattice))
+        return kernel_for<Model, WITH_ENDS>(sweep.pass.steps);
+    return sweep.work.drive ? kernel_for<Model, DRIVEN>(sweep.pass.steps)
+                            : kernel_for<Model, PLAIN>(sweep.pass.steps);
 }
 
 static void launch_pass(const sweep &sweep)
 {
-    static kernel (*const choosers[][2])(int) = {
-        {kernel_for<SFX_HPP, false>, kernel_for<SFX_HPP, true>},
-        {kernel_for<SFX_FHP1, false>, kernel_for<SFX_FHP1, true>},
-        {kernel_for<SFX_FHP2, false>, kernel_for<SFX_FHP2, true>},
-        {kernel_for<SFX_FHP3, false>, kernel_for<SFX_FHP3, true>},
-    };
+    static kernel (*const choosers[])(const struct sweep &) = {
+        kernel_for<SFX_HPP>, kernel_for<SFX_FHP1>, kernel_for<SFX_FHP2>, kernel_for<SFX_FHP3>};
     int warps = SFX_CEIL_DIV(sweep.items, SFX_WARP - 2 * sweep.halo_lanes);
-    sfx_launch(choosers[sweep.work.sites.lattice.model][sweep.work.drive != NULL](sweep.pass.steps),
+    sfx_launch(choosers[sweep.work.sites.lattice.model](sweep),
                SFX_CEIL_DIV(warps, THREADS / SFX_WARP), THREADS, sweep);
 }
 

@@ -10,7 +10,10 @@
 
 enum {
     SFX_LG_LONGEST_PASS = 8, /* the others are the smaller powers of two */
-    SFX_LG_TABLE_LINES = 4   /* of a core's scratch, before its rings */
+    SFX_LG_MOST_LANES = 16,
+    /* A core's scratch has tables and then rings, and is read a little beyond. */
+    SFX_LG_TABLE_LINES = 5,
+    SFX_LG_SCRATCH_LINES = SFX_LG_TABLE_LINES + SFX_LG_CHANNELS * (SFX_LG_LONGEST_PASS + 1)
 };
 
 /* The state is sampled after each step beyond `from` that is a multiple of `every`. */
@@ -45,7 +48,7 @@ struct sfx_lg_work {
 struct sfx_lg_pass {
     int done, steps; /* steps of the task before this pass, and in it */
     int margin;      /* ghost rows that later passes of the round need */
-    bool starts_round, ends_in_sample;
+    bool starts_round, ends_in_sample, is_last;
     uint64_t keys[SFX_LG_LONGEST_PASS];
 };
 
@@ -58,6 +61,12 @@ SFX_C_LINKAGE bool sfx_lg_next_pass(const struct sfx_lg_step_arguments *argument
 /* Looks up the buffers, those of the sums too. */
 SFX_C_LINKAGE struct sfx_lg_work sfx_lg_work_of(struct sfx_lg_step_arguments *arguments,
                                                 void *buffers[]);
+
+/* A tile without ghost columns spans the torus, and a core folds it into bands; see bands.h. */
+static inline bool sfx_lg_is_folded(const struct sfx_tile *tile)
+{
+    return tile->ghost_x == 0;
+}
 
 size_t sfx_lg_scratch_bytes(const struct sfx_tile *tile, bool for_gpu);
 

@@ -103,7 +103,7 @@ int sfx_lg_update_drive(struct sfx_lg *gas, int64_t step)
     if (step < gas->drive_expiry)
         return SFX_OK;
     gas->drive_expiry = INT64_MAX;
-    if (!sfx_lg_has_force(gas) && lattice->torus_width == lattice->width &&
+    if (!sfx_lg_has_force(gas) && !sfx_lg_has_ends(lattice) &&
         lattice->torus_height == lattice->height)
         return SFX_OK;
 

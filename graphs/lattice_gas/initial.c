@@ -70,9 +70,11 @@ static void draw_channel(const struct sfx_lg *gas, const struct row *row, int ch
     int dy = sfx_lg_velocity(lattice->model, channel).y;
     const uint32_t *here = sfx_lg_solid_at(&row->sites, row->local, 0);
     const uint32_t *ahead = sfx_lg_solid_at(&row->sites, row->local + dy, 0);
-    for (int i = 0; i < tile->columns; i++)
-        words[i] &= ~(here[i] & sfx_lg_gather(ahead[i], ahead[i + dx],
-                                              row->last_bits[tile->ghost_x + i - (dx < 0)], dx));
+    for (int i = 0; i < tile->columns; i++) {
+        int beside = sfx_lg_is_folded(tile) ? sfx_wrap(i + dx, tile->columns) : i + dx;
+        uint32_t last_bit = row->last_bits[tile->ghost_x + (dx < 0 ? beside : i)];
+        words[i] &= ~(here[i] & sfx_lg_gather(ahead[i], ahead[beside], last_bit, dx));
+    }
     words[tile->columns - 1] &=
         sfx_lg_sites_before(tile->x0 + tile->columns - 1, lattice->torus_width);
 }

@@ -63,6 +63,8 @@ struct sfx_lg {
 /* configure.c */
 int sfx_lg_configure(struct sfx_settings *settings, struct sfx_clock end,
                      struct sfx_solver **solver);
+
+/* decompose.c */
 void sfx_lg_decompose(struct sfx_solver *solver, const struct sfx_layout *layout);
 double sfx_lg_core_seconds(double sites, double steps);
 

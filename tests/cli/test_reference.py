@@ -104,6 +104,21 @@ def test_tiles_in_both_directions(starflux, boundaries):
     assert_same_run(starflux, case, gas, "--tiles", 6)
 
 
+@pytest.mark.parametrize(
+    ("model", "sites", "boundaries", "tiles"),
+    [
+        ("fhp3", [20, 1100], "periodic", 1),
+        ("fhp3", [63, 141], "open", 1),
+        ("fhp2", [170, 333], "box", 1),
+        ("hpp", [64, 509], "slippery", 3),
+    ],
+)
+def test_a_narrow_lattice_in_bands(starflux, model, sites, boundaries, tiles):
+    """A core gives each lane a band of rows. These heights leave the last bands overlapping."""
+    case, gas = prepare(starflux, model, sites, boundaries, (1e-3, 0))
+    assert_same_run(starflux, case, gas, "--tiles", tiles)
+
+
 def test_a_lattice_wider_than_a_vector_or_a_warp(starflux):
     assert_same_run(starflux, *prepare(starflux, "fhp3", [2100, 40], "channel", (1e-3, 0)))
 
