@@ -44,14 +44,75 @@ int sfx_space_number(struct sfx_space *space)
 
 void sfx_space_release(struct sfx_space *space)
 {
-    sfx_macromesh_release(&space->mesh);
+    if (space->given) {
+        sfx_space_release(space->given);
+        free(space->given);
+        free(space->mesh.stored);
+        free(space->mesh.points);
+    } else {
+        sfx_macromesh_release(&space->mesh);
+    }
+    free(space->runs);
     free(space->resolutions);
     free(space->first_node);
     *space = (struct sfx_space){0};
 }
 
+int sfx_node_run_holding(const struct sfx_space *space, int node)
+{
+    int low = 0, high = sfx_node_run_count(space);
+    while (high - low > 1) {
+        int middle = (low + high) / 2;
+        if (sfx_node_run_of(space, middle).first <= node)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void sfx_space_add_run(struct sfx_space *space, int macrocell, int offset, int count)
+{
+    struct sfx_node_run last =
+        space->run_count > 0 ? space->runs[space->run_count - 1] : (struct sfx_node_run){0};
+    SFX_APPEND(space->runs, space->run_count, space->run_capacity) =
+        (struct sfx_node_run){macrocell, offset, last.first + last.count, count};
+}
+
+int sfx_block_place(const struct sfx_space *space, int block, int place[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        place[axis] = block % space->blocks[axis];
+        block /= space->blocks[axis];
+    }
+    return block;
+}
+
+struct sfx_subcell sfx_given_subcell(const struct sfx_space *space, struct sfx_subcell subcell)
+{
+    if (!space->given)
+        return subcell;
+    int place[3];
+    struct sfx_subcell given = {sfx_block_place(space, subcell.macrocell, place)};
+    const struct sfx_resolution *part = sfx_resolution_of(space, subcell.macrocell);
+    const struct sfx_resolution *whole = sfx_resolution_of(space->given, given.macrocell);
+    for (int axis = 0; axis < 3; axis++)
+        given.index +=
+            (place[axis] * part->subcells[axis] + sfx_subcell_place(part, subcell.index, axis)) *
+            sfx_subcell_stride(whole, axis);
+    return given;
+}
+
+int sfx_global_node(const struct sfx_space *space, struct sfx_subcell subcell)
+{
+    struct sfx_subcell given = sfx_given_subcell(space, subcell);
+    return sfx_given_space(space)->first_node[given.macrocell] +
+           given.index * sfx_subcell_nodes(sfx_resolution_of(space, subcell.macrocell));
+}
+
 double sfx_space_smallest_gap(const struct sfx_space *space)
 {
+    space = sfx_given_space(space);
     const struct sfx_macromesh *mesh = &space->mesh;
     double squared = INFINITY;
     for (int cell = 0; cell < mesh->cell_count; cell++) {

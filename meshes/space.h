@@ -22,16 +22,55 @@ struct sfx_resolution {
     int subcells[3], degree[3];
 };
 
+/* Nodes that follow each other both in a macrocell, from `offset`, and globally, from `first`. */
+struct sfx_node_run {
+    int macrocell, offset, first, count;
+};
+
 struct sfx_space {
     struct sfx_macromesh mesh;
     struct sfx_resolution *resolutions; /* by region */
     int *first_node;                    /* by macrocell, and then the count of all nodes */
     double low[3], high[3];             /* the box around the points of the macrocells */
+
+    /* Where the macrocells are blocks of larger ones (meshes/blocks.h); else NULL. The global order
+     * is that of the given space, which also owns the mesh's boundaries and regions. */
+    struct sfx_space *given;
+    int blocks[3]; /* along each axis of a given macrocell */
+    struct sfx_node_run *runs;
+    size_t run_count, run_capacity;
 };
 
 /* Completes a space whose mesh and resolutions are set. Refuses one with too many nodes. */
 int sfx_space_number(struct sfx_space *space);
 void sfx_space_release(struct sfx_space *space);
+
+/* The space as the case describes it. */
+static inline const struct sfx_space *sfx_given_space(const struct sfx_space *space)
+{
+    return space->given ? space->given : space;
+}
+
+/* The runs in global order. Unless some were added, each macrocell is one. */
+static inline int sfx_node_run_count(const struct sfx_space *space)
+{
+    return space->runs ? (int)space->run_count : space->mesh.cell_count;
+}
+
+static inline struct sfx_node_run sfx_node_run_of(const struct sfx_space *space, int index)
+{
+    const int *first = space->first_node;
+    return space->runs
+               ? space->runs[index]
+               : (struct sfx_node_run){index, 0, first[index], first[index + 1] - first[index]};
+}
+
+/* The index of the run that holds a node of the global order. */
+int sfx_node_run_holding(const struct sfx_space *space, int node);
+void sfx_space_add_run(struct sfx_space *space, int macrocell, int offset, int count);
+
+/* Finds a block's place in its given macrocell, and returns that. */
+int sfx_block_place(const struct sfx_space *space, int block, int place[3]);
 
 static inline int sfx_space_nodes(const struct sfx_space *space)
 {
@@ -75,6 +114,11 @@ static inline int sfx_subcell_place(const struct sfx_resolution *resolution, int
 {
     return index / sfx_subcell_stride(resolution, axis) % resolution->subcells[axis];
 }
+
+/* The same subcell in sfx_given_space. */
+struct sfx_subcell sfx_given_subcell(const struct sfx_space *space, struct sfx_subcell subcell);
+/* The place of its first node in the global order. */
+int sfx_global_node(const struct sfx_space *space, struct sfx_subcell subcell);
 
 /* Each of these gives a value per node of the subcell. */
 

@@ -23,6 +23,8 @@ struct frame {
 static void open_frame(const struct sfx_space *space, struct sfx_subcell subcell,
                        struct frame *frame)
 {
+    subcell = sfx_given_subcell(space, subcell); /* so that blocks change no digit */
+    space = sfx_given_space(space);
     double(*points)[3] = sfx_macromesh_points(&space->mesh, subcell.macrocell);
     frame->resolution = sfx_resolution_of(space, subcell.macrocell);
     frame->dimension = space->mesh.dimension;

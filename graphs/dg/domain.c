@@ -20,7 +20,7 @@ int sfx_dg_configure(const struct sfx_settings *settings, struct sfx_space *spac
 
 void sfx_dg_describe(struct sfx_solver *solver, const char *name)
 {
-    const struct sfx_macromesh *mesh = &solver->space->mesh;
+    const struct sfx_macromesh *mesh = &sfx_given_space(solver->space)->mesh;
     snprintf(solver->description, sizeof solver->description, "%s on %d macrocell%s in %dD", name,
              mesh->cell_count, mesh->cell_count == 1 ? "" : "s", mesh->dimension);
 }

@@ -7,6 +7,7 @@
 #include "base/random.h"
 #include "graphs/dg/configure.h"
 #include "graphs/runtime/runtime.h"
+#include "meshes/blocks.h"
 #include "meshes/flow.h"
 
 static void survey_face(const struct sfx_domain *domain, struct sfx_border_face place,
@@ -18,13 +19,14 @@ static void survey_face(const struct sfx_domain *domain, struct sfx_border_face 
     for (int number = 0, located = -1; number < face.count; number++) {
         struct sfx_site site = sfx_face_site(&face, number);
         int node = site.subcell * sfx_subcell_nodes(face.resolution) + site.node;
+        struct sfx_subcell subcell = {place.macrocell, site.subcell};
         if (located != site.subcell)
-            sfx_subcell_points(space, (struct sfx_subcell){place.macrocell, site.subcell}, points);
+            sfx_subcell_points(space, subcell, points);
         located = site.subcell;
         nodes[number] = (struct sfx_rim_node){
             .boundary = sfx_macroface_of(&space->mesh, place.macrocell, place.index).boundary,
             .node = domain->groups.offset[place.macrocell] + node,
-            .global = space->first_node[place.macrocell] + node};
+            .global = sfx_global_node(space, subcell) + site.node};
         memcpy(nodes[number].position, points[site.node], sizeof *points);
     }
     for (int axis = 0; axis < SFX_MIN(space->mesh.dimension, 3); axis++) {
@@ -53,11 +55,45 @@ static int count_nodes(const void *space, int macrocell)
     return sfx_boundary_nodes(space, macrocell);
 }
 
+/* Among the boundary nodes of a macrocell. */
+static int first_of_face(const struct sfx_space *space, int macrocell, int index)
+{
+    int first = 0;
+    for (int before = 0; before < index; before++)
+        if (sfx_macroface_of(&space->mesh, macrocell, before).neighbour < 0)
+            first += sfx_face_of(space, macrocell, before).count;
+    return first;
+}
+
+/* Keeps the order of a given macrocell's face, whose lines pass through several blocks. */
+static void add_runs(struct sfx_rim *rim, int macrocell, int index)
+{
+    const struct sfx_space *space = &rim->domain->space;
+    int place[3] = {0};
+    place[index / 2] = index % 2 * (space->blocks[index / 2] - 1);
+    struct sfx_face face = sfx_face_of(space, sfx_block_at(space, macrocell, place), index);
+    for (int line = 0; line < space->blocks[face.axes[1]] * face.length[1]; line++)
+        for (int along = 0; along < space->blocks[face.axes[0]]; along++) {
+            place[face.axes[0]] = along;
+            place[face.axes[1]] = line / face.length[1];
+            int block = sfx_block_at(space, macrocell, place);
+            sfx_space_add_run(&rim->subset.space, block,
+                              first_of_face(space, block, index) +
+                                  line % face.length[1] * face.length[0],
+                              face.length[0]);
+        }
+}
+
 void sfx_rim_create(struct sfx_rim *rim, const struct sfx_domain *domain)
 {
     *rim =
         (struct sfx_rim){domain, sfx_alloc(domain->tiling->local, sizeof(struct sfx_rim_node *))};
     sfx_subset_create(&rim->subset, domain, count_nodes, &domain->space);
+    const struct sfx_space *given = domain->space.given;
+    for (int cell = 0; given && cell < given->mesh.cell_count; cell++)
+        for (int face = 0; face < 2 * given->mesh.dimension; face++)
+            if (sfx_macroface_of(&given->mesh, cell, face).neighbour < 0)
+                add_runs(rim, cell, face);
     FOR_EACH_TILE (tile, domain->tiling)
         rim->nodes[tile] = sfx_alloc(sfx_rim_count(rim, tile), sizeof(struct sfx_rim_node));
     sfx_runtime_on_host(survey, rim);

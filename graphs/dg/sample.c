@@ -35,7 +35,7 @@ static int sample_subcell(void *context, struct sfx_local_subcell place)
     const struct sampling *sampling = context;
     const struct sfx_space *space = &sampling->domain->space;
     unsigned uses = sampling->formula ? sfx_formula_uses(sampling->formula) : 0;
-    int first = space->first_node[place.subcell.macrocell] + place.subcell.index * place.nodes;
+    int first = sfx_global_node(space, place.subcell);
     double points[SFX_MOST_NODES][3];
     if (uses)
         sfx_subcell_points(space, place.subcell, points);

@@ -9,6 +9,9 @@ void sfx_subset_create(struct sfx_subset *subset, const struct sfx_domain *domai
 {
     int cells = domain->space.mesh.cell_count;
     *subset = (struct sfx_subset){domain->space, domain->groups, *domain->tiling};
+    subset->space.given = NULL;
+    subset->space.runs = NULL;
+    subset->space.run_count = subset->space.run_capacity = 0;
     subset->space.resolutions =
         sfx_alloc(domain->space.mesh.region_count, sizeof(struct sfx_resolution));
     subset->space.first_node = sfx_alloc(cells + 1, sizeof(int));
@@ -29,6 +32,7 @@ void sfx_subset_destroy(struct sfx_subset *subset)
 {
     free(subset->space.resolutions);
     free(subset->space.first_node);
+    free(subset->space.runs);
     free(subset->groups.nodes);
     free(subset->groups.offset);
 }

@@ -1,5 +1,6 @@
 /* Values that only some macrocells have, as a space of their own. An array on its tiling keeps them
- * in the order of the macrocells, so a checkpoint can hold it. */
+ * in the order of the macrocells, or of the runs added to its space, so a checkpoint can hold it.
+ */
 #ifndef SFX_GRAPHS_DG_SUBSET_H
 #define SFX_GRAPHS_DG_SUBSET_H
 

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "graphs/dg/configure.h"
 #include "graphs/runtime/ranks.h"
+#include "meshes/blocks.h"
 
 /* Palindromic compositions of a symmetric step, up to their middles: Suzuki's of order 4, and Kahan
  * and Li's of order 6. */
@@ -59,7 +60,9 @@ int sfx_streaming_configure(struct sfx_streaming *streaming, struct sfx_solver *
         fmin((double)end.step,
              streaming->stepper.is_exact ? end.time / streaming->stepper.wanted : 1000);
     SFX_TRY(sfx_dg_configure(settings, &streaming->domain.space, solver));
-    return sfx_dg_check_unturned(settings, solver->space);
+    SFX_TRY(sfx_dg_check_unturned(settings, solver->space));
+    sfx_space_cut_blocks(&streaming->domain.space);
+    return SFX_OK;
 }
 
 static int sweeps_per_step(const struct sfx_streaming *streaming)

@@ -6,6 +6,7 @@
 #include "graphs/dg/configure.h"
 #include "graphs/maxwell/parts.h"
 #include "graphs/runtime/ranks.h"
+#include "meshes/blocks.h"
 
 static const char materials_section[] = "physics.materials";
 
@@ -111,6 +112,17 @@ static int choose_step(struct sfx_maxwell *maxwell, struct sfx_clock end)
     return sfx_stepper_start(&maxwell->stepper, maxwell->settings, (struct sfx_clock){0});
 }
 
+/* Last, since the layers and the step are judged from the given macrocells. */
+static void cut_blocks(struct sfx_maxwell *maxwell)
+{
+    sfx_space_cut_blocks(&maxwell->domain.space);
+    for (int i = 0; i < maxwell->probes.names.count; i++) {
+        struct sfx_maxwell_probe *probe = &maxwell->probes.items[i];
+        probe->macrocell =
+            sfx_block_holding(&maxwell->domain.space, probe->macrocell, probe->reference);
+    }
+}
+
 static double step_seconds(const struct sfx_solver *solver)
 {
     return 5 * 2e-9 * solver->unknowns;
@@ -145,6 +157,7 @@ int sfx_maxwell_configure(struct sfx_settings *settings, struct sfx_clock end,
                             maxwell->probes.names.count > 0 ? 1 : 10);
     SFX_TRY(sfx_maxwell_read_spectra(maxwell));
     SFX_TRY(sfx_maxwell_read_radar(maxwell));
+    cut_blocks(maxwell);
     sfx_maxwell_name_results(maxwell, units == 1);
     solver->core_seconds =
         step_seconds(solver) * fmin((double)end.step, end.time / maxwell->stepper.step);

@@ -264,6 +264,12 @@ void sfx_maxwell_layers_create(struct sfx_maxwell *maxwell)
 {
     struct sfx_maxwell_layers *layers = &maxwell->layers;
     sfx_subset_create(&layers->subset, &maxwell->domain, count_nodes, maxwell);
+    const struct sfx_space *space = &maxwell->domain.space;
+    for (size_t i = 0; i < space->run_count; i++) {
+        const struct sfx_node_run *run = &space->runs[i];
+        if (sfx_maxwell_in_layer(maxwell, run->macrocell))
+            sfx_space_add_run(&layers->subset.space, run->macrocell, run->offset, run->count);
+    }
     layers->memory.shape = layers->next.shape = sfx_subset_shape(
         &layers->subset, maxwell->domain.space.mesh.dimension * SFX_MAXWELL_FIELDS);
     sfx_array_create(&layers->memory, &layers->subset.tiling);

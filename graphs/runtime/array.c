@@ -160,44 +160,54 @@ struct hasher {
     _Atomic uint64_t sum;
 };
 
-/* A part takes every so many of a tile's rows, or of its macrocells. */
-static uint64_t hash_plane(const struct hasher *hasher, int tile, int plane, int part, int parts)
-{
-    const struct sfx_array *array = hasher->array;
-    const struct sfx_tile *place = &array->tiles[tile];
-    const struct sfx_groups *groups = array->tiling->groups;
-    const char *cells = hasher->cells[tile];
-    uint64_t sum = 0;
-    if (!groups) {
-        for (int row = part; row < place->rows; row += parts)
-            sum += sfx_array_hash_run(
-                &array->shape, plane, place->y0 + row, place->x0,
-                cells + sfx_tile_index(place, row, plane, 0) * place->item_size, place->columns);
-        return sum;
-    }
-    const int *first_node = groups->space->first_node;
-    FOR_EACH_MACROCELL (cell, groups, array->tiling->first + tile)
-        if (cell % parts == part)
-            sum += sfx_array_hash_run(
-                &array->shape, plane, 0, first_node[cell],
-                cells + sfx_tile_index(place, 0, plane, groups->offset[cell]) * place->item_size,
-                first_node[cell + 1] - first_node[cell]);
-    return sum;
-}
-
-static int hash_part(void *context, int part, int parts)
+/* A part takes every so many of each tile's rows. */
+static int hash_rows(void *context, int part, int parts)
 {
     struct hasher *hasher = context;
-    FOR_EACH_TILE (tile, hasher->array->tiling)
-        for (int plane = 0; plane < hasher->array->tiles[tile].planes; plane++)
-            hasher->sum += hash_plane(hasher, tile, plane, part, parts);
+    const struct sfx_array *array = hasher->array;
+    uint64_t sum = 0;
+    FOR_EACH_TILE (tile, array->tiling) {
+        const struct sfx_tile *place = &array->tiles[tile];
+        const char *cells = hasher->cells[tile];
+        for (int plane = 0; plane < place->planes; plane++)
+            for (int row = part; row < place->rows; row += parts)
+                sum += sfx_array_hash_run(&array->shape, plane, place->y0 + row, place->x0,
+                                          cells + sfx_tile_index(place, row, plane, 0) *
+                                                      place->item_size,
+                                          place->columns);
+    }
+    hasher->sum += sum;
+    return SFX_OK;
+}
+
+/* On groups, it takes every so many of the runs of nodes. */
+static int hash_runs(void *context, int part, int parts)
+{
+    struct hasher *hasher = context;
+    const struct sfx_array *array = hasher->array;
+    const struct sfx_groups *groups = array->tiling->groups;
+    uint64_t sum = 0;
+    for (int i = part; i < sfx_node_run_count(groups->space); i += parts) {
+        struct sfx_node_run run = sfx_node_run_of(groups->space, i);
+        int tile = groups->group_of[run.macrocell] - array->tiling->first;
+        if (tile < 0 || tile >= array->tiling->local)
+            continue;
+        const struct sfx_tile *place = &array->tiles[tile];
+        const char *cells = hasher->cells[tile];
+        int column = groups->offset[run.macrocell] + run.offset;
+        for (int plane = 0; plane < place->planes; plane++)
+            sum += sfx_array_hash_run(
+                &array->shape, plane, 0, run.first,
+                cells + sfx_tile_index(place, 0, plane, column) * place->item_size, run.count);
+    }
+    hasher->sum += sum;
     return SFX_OK;
 }
 
 uint64_t sfx_array_hash(struct sfx_array *array)
 {
     struct hasher hasher = {array, sfx_array_acquire(array, STARPU_R)};
-    sfx_runtime_on_host(hash_part, &hasher);
+    sfx_runtime_on_host(array->tiling->groups ? hash_runs : hash_rows, &hasher);
     sfx_array_release(array, hasher.cells);
     uint64_t sum = hasher.sum;
     MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);

@@ -5,6 +5,7 @@
 #include "graphs/dg/configure.h"
 #include "graphs/runtime/ranks.h"
 #include "graphs/transport/parts.h"
+#include "meshes/blocks.h"
 #include "meshes/periodic.h"
 
 enum {
@@ -100,6 +101,17 @@ static int read_time(struct sfx_transport *transport, struct sfx_clock end)
     return SFX_OK;
 }
 
+/* Last, since the step is judged from the given macrocells. */
+static int cut_blocks(struct sfx_transport *transport)
+{
+    double speed;
+    sfx_space_cut_blocks(&transport->domain.space);
+    if (!transport->domain.space.given)
+        return SFX_OK;
+    sfx_graph_release(&transport->upwind);
+    return sfx_flow_graph(&transport->flow, &transport->upwind, &speed);
+}
+
 int sfx_transport_configure(struct sfx_settings *settings, struct sfx_clock end,
                             struct sfx_solver **made)
 {
@@ -115,7 +127,8 @@ int sfx_transport_configure(struct sfx_settings *settings, struct sfx_clock end,
     sfx_transport_name_results(solver);
     SFX_TRY(read_velocity(transport));
     SFX_TRY(read_given(transport));
-    return read_time(transport, end);
+    SFX_TRY(read_time(transport, end));
+    return cut_blocks(transport);
 }
 
 /* Whether a cycle of macrocells would span several groups. */

@@ -71,7 +71,7 @@ static int fill_subcell(void *context, struct sfx_local_subcell place)
     struct sfx_vlasov_state state = {vlasov->grid, .pitch = vlasov->f->tiles[place.tile].pitch};
     for (int i = 0; i < sfx_grid_arrays(vlasov->grid); i++)
         state.arrays[i] = sampling->cells[i][place.tile];
-    int first = space->first_node[place.subcell.macrocell] + place.subcell.index * place.nodes;
+    int first = sfx_global_node(space, place.subcell);
     double points[SFX_MOST_NODES][3];
     sfx_subcell_points(space, place.subcell, points);
     for (int node = 0; node < place.nodes; node++) {

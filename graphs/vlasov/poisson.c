@@ -106,8 +106,9 @@ void sfx_poisson_create(struct sfx_poisson *poisson, const struct sfx_settings *
                         const struct sfx_domain *domain, const struct sfx_array *density)
 {
     int tiles = domain->tiling->local;
-    *poisson = (struct sfx_poisson){domain, make_line(settings, domain->space.resolutions),
-                                    sfx_alloc(tiles, sizeof *poisson->tiles)};
+    *poisson = (struct sfx_poisson){
+        domain, make_line(settings, sfx_given_space(&domain->space)->resolutions),
+        sfx_alloc(tiles, sizeof *poisson->tiles)};
     sfx_reduction_create(&poisson->charges, tiles, column_count(poisson), 0);
     poisson->field = sfx_handle_create(column_count(poisson) * sizeof(double));
     struct survey survey = {poisson, sfx_alloc(tiles, sizeof(int *)),

@@ -66,7 +66,7 @@ static void fill_stripe(const struct sfx_space *space, struct sfx_stripe stripe,
 
 void sfx_nodes_write_coordinates(const struct sfx_solver *solver, struct sfx_nc *file)
 {
-    const struct sfx_space *space = solver->space;
+    const struct sfx_space *space = sfx_given_space(solver->space);
     double(*values)[SFX_MOST_STRIPE_NODES] = sfx_alloc(VARIABLES, sizeof *values);
     for (int round = 0; round < sfx_stripe_rounds(space); round++) {
         struct sfx_stripe stripe = sfx_stripe_of(space, round, sfx_rank());

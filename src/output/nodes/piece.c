@@ -128,8 +128,8 @@ void sfx_nodes_fill_piece(struct sfx_piece *piece, const struct sfx_target *targ
     const struct sfx_solver *solver = target->solver;
     struct writer *writer = sfx_alloc(1, sizeof *writer);
     writer->piece = piece;
-    writer->space = solver->space;
-    writer->first_cell = number_cells(solver->space);
+    writer->space = sfx_given_space(solver->space);
+    writer->first_cell = number_cells(writer->space);
     write_head(writer, solver);
     for (int round = 0; round < sfx_stripe_rounds(solver->space); round++) {
         struct sfx_stripe stripe = sfx_stripe_of(solver->space, round, sfx_rank());

@@ -10,19 +10,12 @@
 /* The subcell that holds a node, or the end of the order for a node beyond it. */
 static struct sfx_cursor cursor_at(const struct sfx_space *space, int64_t node)
 {
-    int low = 0, high = space->mesh.cell_count;
     if (node >= sfx_space_nodes(space))
-        return (struct sfx_cursor){{high, 0}, sfx_space_nodes(space)};
-    while (high - low > 1) {
-        int middle = (low + high) / 2;
-        if (space->first_node[middle] <= node)
-            low = middle;
-        else
-            high = middle;
-    }
-    int nodes = sfx_subcell_nodes(sfx_resolution_of(space, low));
-    int index = ((int)node - space->first_node[low]) / nodes;
-    return (struct sfx_cursor){{low, index}, space->first_node[low] + index * nodes};
+        return (struct sfx_cursor){{space->mesh.cell_count, 0}, sfx_space_nodes(space)};
+    struct sfx_node_run run = sfx_node_run_of(space, sfx_node_run_holding(space, (int)node));
+    int nodes = sfx_subcell_nodes(sfx_resolution_of(space, run.macrocell));
+    int index = ((int)node - run.first) / nodes;
+    return (struct sfx_cursor){{run.macrocell, index}, run.first + index * nodes};
 }
 
 void sfx_cursor_advance(struct sfx_cursor *cursor, const struct sfx_space *space)
@@ -41,31 +34,32 @@ int sfx_stripe_rounds(const struct sfx_space *space)
 
 struct sfx_stripe sfx_stripe_of(const struct sfx_space *space, int round, int rank)
 {
+    space = sfx_given_space(space);
     int64_t start = ((int64_t)round * sfx_rank_count() + rank) * SFX_STRIPE_NODES;
     struct sfx_cursor first = cursor_at(space, start);
     return (struct sfx_stripe){first, cursor_at(space, start + SFX_STRIPE_NODES).node - first.node};
 }
 
-/* The part of one macrocell that lies in a stripe. */
+/* The part of one run that lies in a stripe. */
 struct run {
     int owner;
     int offset, bytes; /* in the stripe */
     char *own;         /* in its tile; NULL on another rank */
 };
 
-static struct run run_of(const struct sfx_striped_plane *plane, struct sfx_stripe stripe, int cell)
+static struct run run_of(const struct sfx_striped_plane *plane, struct sfx_stripe stripe,
+                         struct sfx_node_run whole)
 {
     const struct sfx_tiling *tiling = plane->array->tiling;
     const struct sfx_groups *groups = tiling->groups;
-    const int *first_node = groups->space->first_node;
-    int size = plane->array->shape.item_size;
-    int begin = SFX_MAX(first_node[cell], stripe.first.node);
-    int end = SFX_MIN(first_node[cell + 1], sfx_stripe_end(stripe));
+    int cell = whole.macrocell, size = plane->array->shape.item_size;
+    int begin = SFX_MAX(whole.first, stripe.first.node);
+    int end = SFX_MIN(whole.first + whole.count, sfx_stripe_end(stripe));
     struct run run = {sfx_tiling_owner(tiling, groups->group_of[cell]),
                       (begin - stripe.first.node) * size, (end - begin) * size};
     if (run.owner == sfx_rank()) {
         int tile = groups->group_of[cell] - tiling->first;
-        int column = groups->offset[cell] + begin - first_node[cell];
+        int column = groups->offset[cell] + whole.offset + begin - whole.first;
         run.own = (char *)plane->cells[tile] +
                   sfx_tile_index(&plane->array->tiles[tile], 0, plane->plane, column) * size;
     }
@@ -90,9 +84,10 @@ static struct shipment plan_shipment(const struct sfx_striped_plane *plane, int 
         .sorted = sfx_resize(NULL, stripe.nodes + 1, plane->array->shape.item_size),
     };
     size_t capacity = 0;
-    for (int cell = stripe.first.subcell.macrocell;
-         space->first_node[cell] < sfx_stripe_end(stripe); cell++) {
-        struct run run = run_of(plane, stripe, cell);
+    for (int i = sfx_node_run_holding(space, stripe.first.node);
+         i < sfx_node_run_count(space) && sfx_node_run_of(space, i).first < sfx_stripe_end(stripe);
+         i++) {
+        struct run run = run_of(plane, stripe, sfx_node_run_of(space, i));
         shipment.bytes[run.owner] += run.bytes;
         SFX_APPEND(shipment.runs, shipment.run_count, capacity) = run;
     }

@@ -14,7 +14,7 @@ enum {
     SFX_MOST_STRIPE_NODES = SFX_STRIPE_NODES + SFX_MOST_NODES
 };
 
-/* A subcell in the global order. */
+/* A subcell of the given space, in the global order. */
 struct sfx_cursor {
     struct sfx_subcell subcell;
     int node; /* its first */
