@@ -10,6 +10,7 @@
 #include "src/live/courier.h"
 #include "src/live/orders.h"
 #include "src/live/routes.h"
+#include "src/run/print.h"
 
 enum {
     REST_MICROSECONDS = 15000,
@@ -48,6 +49,8 @@ int sfx_live_open(struct sfx_run *run)
         printf("live       http://127.0.0.1:%d/?token=%s\n", live->server.port, live->server.token);
         fflush(stdout);
     }
+    if (run->options->paused)
+        sfx_say("paused     until Resume is pressed on that page\n");
     return SFX_OK;
 }
 

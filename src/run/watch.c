@@ -41,6 +41,7 @@ void sfx_watch_signals(void)
     sigaction(SIGTERM, &action, NULL);
     if (signal(SIGHUP, SIG_IGN) != SIG_IGN) /* as it is under nohup */
         sigaction(SIGHUP, &action, NULL);
+    sigaction(SIGPIPE, &action, NULL); /* Ctrl-C also ends the `tee` that reads the log */
     action.sa_flags |= SA_RESETHAND;
     sigaction(SIGINT, &action, NULL);
 }

@@ -21,7 +21,8 @@ struct sfx_watch {
     MPI_Request request;
 };
 
-/* SIGUSR1, SIGINT, SIGTERM and SIGHUP ask for a stop; a second SIGINT ends the program at once. */
+/* SIGUSR1, SIGINT, SIGTERM, SIGHUP and SIGPIPE ask for a stop; a second SIGINT ends the program at
+ * once. */
 void sfx_watch_signals(void);
 
 /* When a run that began at `started` must stop, to leave time for writing `bytes` per rank. */

@@ -68,6 +68,12 @@ def test_a_signal_stops_at_a_checkpoint(starflux, name, ranks):
     assert_stopped(starflux, starflux.finish(process, 3, folder), "signal")
 
 
+def test_a_run_whose_log_loses_its_reader_stops_at_a_checkpoint(starflux):
+    process, folder = start(starflux)
+    process.stdout.close()
+    assert process.wait(PATIENCE) == 3 and checkpointed_step(folder) > 0
+
+
 def test_a_run_under_nohup_goes_on_after_a_hangup(starflux):
     process, _ = start(starflux, wrapper=["nohup"])
     process.send_signal(signal.SIGHUP)
