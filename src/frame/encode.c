@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "src/picture/ticks.h"
+#include "src/run/print.h"
 
 enum {
     NO_SHADE = UINT8_MAX,
@@ -39,10 +40,7 @@ json_t *sfx_frame_describe(const struct sfx_shot *shot, const double range[2])
 
 json_t *sfx_frame_moment(const struct sfx_solver *solver, struct sfx_clock clock)
 {
-    if (clock.time == (double)clock.step)
-        return json_sprintf("step %lld", (long long)clock.step);
-    return json_sprintf("step %lld, t = %.5g%s%s%s", (long long)clock.step, clock.time,
-                        SFX_UNIT_TEXT(" ", solver->time, ""));
+    return json_string(sfx_moment_text(clock, solver->time).text);
 }
 
 void sfx_frame_shades(const float *values, size_t count, const double range[2], uint8_t *shades)

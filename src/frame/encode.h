@@ -8,7 +8,7 @@
 
 /* Its size, title, axes and colour scale. */
 json_t *sfx_frame_describe(const struct sfx_shot *shot, const double range[2]);
-/* "step 200, t = 1.5 s" */
+/* "step 200 (t = 1.5 s)" */
 json_t *sfx_frame_moment(const struct sfx_solver *solver, struct sfx_clock clock);
 
 /* Places on the colour scale, from 0 to 254; 255 is no value. */

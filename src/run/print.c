@@ -69,3 +69,14 @@ struct sfx_words sfx_seconds_text(double seconds)
         snprintf(words.text, sizeof words.text, "%lld h %02lld min", whole / 3600, whole / 60 % 60);
     return words;
 }
+
+struct sfx_short_text sfx_moment_text(struct sfx_clock clock, struct sfx_unit time)
+{
+    struct sfx_short_text moment;
+    if (clock.time == (double)clock.step)
+        snprintf(moment.text, sizeof moment.text, "step %lld", (long long)clock.step);
+    else
+        snprintf(moment.text, sizeof moment.text, "step %lld (t = %g%s%s%s)", (long long)clock.step,
+                 clock.time, SFX_UNIT_TEXT(" ", time, ""));
+    return moment;
+}

@@ -4,7 +4,10 @@
 
 #include <stdbool.h>
 
+#include "base/clock.h"
 #include "base/portable.h"
+#include "base/quantity.h"
+#include "base/text.h"
 
 void sfx_print_quietly(bool quiet);
 
@@ -21,6 +24,8 @@ struct sfx_words {
 struct sfx_words sfx_bytes_text(double bytes);
 struct sfx_words sfx_count_text(double count);
 struct sfx_words sfx_seconds_text(double seconds);
+/* "step 200 (t = 1.5 s)", or "step 200" where time counts steps. */
+struct sfx_short_text sfx_moment_text(struct sfx_clock clock, struct sfx_unit time);
 
 static inline const char *sfx_plural(int count)
 {

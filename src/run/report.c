@@ -18,9 +18,8 @@ static void add_lead(struct sfx_page *page, const struct sfx_run *run, const jso
 {
     const struct sfx_outcome *outcome = &run->outcome;
     char *text =
-        sfx_format("The run %s at step %lld (t = %g%s%s%s), after %s: %s.",
-                   sfx_json_text(summary, "status"), (long long)outcome->last.step,
-                   outcome->last.time, SFX_UNIT_TEXT(" ", run->plan.solver->time, ""),
+        sfx_format("The run %s at %s, after %s: %s.", sfx_json_text(summary, "status"),
+                   sfx_moment_text(outcome->last, run->plan.solver->time).text,
                    sfx_seconds_text(outcome->wall_seconds).text, run->plan.solver->description);
     sfx_page_element(page, "p", text);
     free(text);

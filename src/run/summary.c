@@ -193,11 +193,9 @@ static void print_figures(const struct sfx_outcome *outcome)
 void sfx_summary_print(const struct sfx_plan *plan, const struct sfx_outcome *outcome,
                        const char *folder)
 {
-    sfx_say("%-10s step %lld", outcome->reason ? "stopped" : "finished",
-            (long long)outcome->last.step);
-    if (outcome->last.time != (double)outcome->last.step)
-        sfx_say(" (t = %g%s%s%s)", outcome->last.time, SFX_UNIT_TEXT(" ", plan->solver->time, ""));
-    sfx_say(" after %s", sfx_seconds_text(outcome->wall_seconds).text);
+    sfx_say("%-10s %s after %s", outcome->reason ? "stopped" : "finished",
+            sfx_moment_text(outcome->last, plan->solver->time).text,
+            sfx_seconds_text(outcome->wall_seconds).text);
     if (outcome->last.step > outcome->first.step)
         sfx_say(", at %s updates/s", sfx_count_text(updates_per_second(plan, outcome)).text);
     sfx_say("\n");
