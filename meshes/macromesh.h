@@ -98,7 +98,31 @@ static inline bool sfx_macrocell_is_affine(const struct sfx_macromesh *mesh, int
     return !mesh->stored || mesh->stored[cell].affine;
 }
 
-struct sfx_macroface sfx_macroface_of(const struct sfx_macromesh *mesh, int cell, int face);
+static inline int sfx_box_stride(const struct sfx_regular_box *box, int axis)
+{
+    return (axis > 0 ? box->cells[0] : 1) * (axis > 1 ? box->cells[1] : 1);
+}
+
+static inline int sfx_box_place(const struct sfx_regular_box *box, int cell, int axis)
+{
+    return cell / sfx_box_stride(box, axis) % box->cells[axis];
+}
+
+/* Inline, since set-up asks for every face of millions of macrocells several times. */
+static inline struct sfx_macroface sfx_macroface_of(const struct sfx_macromesh *mesh, int cell,
+                                                    int face)
+{
+    if (mesh->stored)
+        return mesh->stored[cell].faces[face];
+    const struct sfx_regular_box *box = &mesh->box;
+    int axis = face / 2, step = face % 2 ? 1 : -1, count = box->cells[axis];
+    int next = sfx_box_place(box, cell, axis) + step;
+    bool is_side = next < 0 || next == count;
+    if (is_side && box->boundaries[face] >= 0)
+        return (struct sfx_macroface){-1, box->boundaries[face]};
+    int neighbour = cell + step * (is_side ? 1 - count : 1) * sfx_box_stride(box, axis);
+    return (struct sfx_macroface){neighbour, -1, face ^ 1, .periodic = is_side};
+}
 
 /* A coordinate of the middle one of its points. */
 double sfx_macrocell_centre(const struct sfx_macromesh *mesh, int cell, int axis);
