@@ -4,6 +4,7 @@
 #include <muParserDLL.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/formula_check.h"
 #include "base/formula_symbols.h"
@@ -39,6 +40,25 @@ static void define_symbol(muParserHandle_t parser, const struct sfx_symbol *symb
         mupDefineConst(parser, symbol->name, symbol->value);
 }
 
+static double square(double value)
+{
+    return value * value;
+}
+
+/* muParser squares a variable by multiplying, but anything else through pow, which takes half the
+ * time of a circle's formula. So each `)^2` becomes `)'`, with an operator that does multiply. */
+static void set_expression(muParserHandle_t parser, const char *expression)
+{
+    char *text = sfx_format("%s", expression);
+    for (char *at = text; (at = strstr(at, ")^2")); at++) {
+        if (!at[3] || !strchr("0123456789.eE^", at[3]))
+            memcpy(at, ")' ", 3); // NOLINT(bugprone-not-null-terminated-result): within the text
+    }
+    mupDefinePostfixOprt(parser, "'", square, true);
+    mupSetExpr(parser, text);
+    free(text);
+}
+
 /* Leaves a parser to release even if it fails. */
 static int compile(struct sfx_evaluator *evaluator)
 {
@@ -51,7 +71,7 @@ static int compile(struct sfx_evaluator *evaluator)
         define_symbol(parser, symbol, &evaluator->point);
     for (int i = 0; i < formula->constants.count; i++)
         mupDefineConst(parser, formula->constants.items[i].name, formula->constants.items[i].value);
-    mupSetExpr(parser, formula->expression);
+    set_expression(parser, formula->expression);
     mupEval(parser); /* muParser compiles on first use */
 
     int status = SFX_OK;

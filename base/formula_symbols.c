@@ -19,10 +19,13 @@ static double sign(double value)
     return isnan(value) ? value : (value > 0) - (value < 0);
 }
 
-/* Takes the sign of the divisor, so that a pattern repeats across zero. */
+/* Takes the sign of the divisor, so that a pattern repeats across zero. fmod finds the quotient bit
+ * by bit; where a division is off by one at most, a fused product leaves a rest as exact. */
 static double modulo(double value, double divisor)
 {
-    double rest = fmod(value, divisor);
+    double quotient = trunc(value / divisor);
+    bool is_near = fabs(quotient) < 0x1p50 && isfinite(divisor);
+    double rest = is_near ? fma(-quotient, divisor, value) : fmod(value, divisor);
     return rest != 0 && (rest < 0) != (divisor < 0) ? rest + divisor : rest;
 }
 
