@@ -9,10 +9,7 @@ static void fields_cpu(void *buffers[], void *arguments)
     sfx_lg_find_fields(a, buffers);
     memset(a->cells.values, 0, sfx_tile_bytes(tile));
     SFX_SIMD(sfx_lg_count)(&a->sites, &a->cells);
-    for (int row = 0; row < tile->rows; row++) {
-        for (int column = 0; column < tile->columns; column++)
-            sfx_lg_convert_cell(a, row, column);
-    }
+    SFX_SIMD(sfx_lg_convert_cells)(a);
     sfx_copy_cpu(sfx_edge_copies(&a->edges, tile, a->cells.values, buffers));
 }
 
@@ -24,10 +21,7 @@ static void curl_cpu(void *buffers[], void *arguments)
     const struct sfx_tile *tile = &a->cells.tile;
     a->cells.values = sfx_buffer(buffers, a->buffers.cells);
     sfx_copy_cpu(sfx_ghost_copies(&a->edges, tile, a->cells.values, buffers));
-    for (int row = 0; row < tile->rows; row++) {
-        for (int column = 0; column < tile->columns; column++)
-            sfx_lg_curl_cell(a, row, column);
-    }
+    SFX_SIMD(sfx_lg_curl_cells)(a);
 }
 
 SFX_CODELET(sfx_lg_curl_codelet, "lattice_gas_curl", curl_cpu, sfx_lg_curl_cuda);

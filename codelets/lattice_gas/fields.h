@@ -98,9 +98,12 @@ SFX_INLINE double sfx_lg_slope(const double *value, ptrdiff_t stride, int sites,
     double rise = 0;
     double run = 0;
     for (int side = -1; side <= 1; side += 2) {
-        if (periodic || (index + side >= 0 && index + side < cells)) {
+        int beside = index + side;
+        if (periodic)
+            beside = beside < 0 ? cells - 1 : beside < cells ? beside : 0;
+        if (beside >= 0 && beside < cells) {
             rise += side * (value[side * stride] - value[0]);
-            run += 0.5 * (own + sfx_lg_cell_extent(sites, block, sfx_wrap(index + side, cells)));
+            run += 0.5 * (own + sfx_lg_cell_extent(sites, block, beside));
         }
     }
     return run > 0 ? rise / run : 0;
@@ -120,6 +123,10 @@ SFX_INLINE void sfx_lg_curl_cell(const struct sfx_lg_fields_arguments *a, int ro
         cell[SFX_LG_VORTICITY * pitch] = dv_dx - du_dy / sfx_lg_row_spacing(lattice->model);
     }
 }
+
+typedef void sfx_lg_cells_function(const struct sfx_lg_fields_arguments *given);
+SFX_SIMD_DECLARE(sfx_lg_cells_function, sfx_lg_convert_cells);
+SFX_SIMD_DECLARE(sfx_lg_cells_function, sfx_lg_curl_cells);
 
 extern struct starpu_codelet sfx_lg_fields_codelet, sfx_lg_curl_codelet;
 SFX_C_LINKAGE void sfx_lg_fields_cuda(void *buffers[], void *arguments);
