@@ -6,11 +6,14 @@
 
 #include "base/files.h"
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "graphs/runtime/ranks.h"
+#include "src/output/family.h"
 #include "src/output/writers.h"
 
 struct sfx_output {
     struct sfx_target target;
+    struct sfx_target paraview; /* the same, with a communicator for another thread */
     struct sfx_output_options options;
     struct sfx_nc fields;
     struct sfx_records records;
@@ -29,15 +32,42 @@ struct sfx_output {
     char *message;
 };
 
+struct record {
+    struct sfx_output *output;
+    const struct sfx_frame *frame;
+    struct sfx_piece piece;
+};
+
+static int write_format(void *context, int format, int formats)
+{
+    (void)formats;
+    struct record *record = context;
+    struct sfx_output *output = record->output;
+    if (format == 0)
+        return sfx_fields_append(&output->target, &output->fields, output->records.count - 1,
+                                 record->frame);
+    sfx_family_of(&output->target.solver->tiling)
+        ->fill_piece(&record->piece, &output->paraview, record->frame);
+    return SFX_OK;
+}
+
+/* Each format has a thread, so that one packs while the other writes. MPI-IO holds one lock through
+ * every call, so only one of them may make collective calls to it, or two ranks would deadlock. */
+static int write_record(struct sfx_output *output, const struct sfx_frame *frame)
+{
+    struct record record = {output, frame};
+    if (!output->options.paraview)
+        return write_format(&record, 0, 1);
+    SFX_TRY(sfx_paraview_open(&output->paraview, output->records.count - 1, &record.piece));
+    int status = sfx_parallel(2, write_format, &record);
+    return sfx_paraview_close(&output->paraview, &output->records, &record.piece, status);
+}
+
 static int write_frame(struct sfx_output *output, const struct sfx_frame *frame)
 {
-    const struct sfx_target *target = &output->target;
-    if (output->job.record) {
-        SFX_TRY(sfx_fields_append(target, &output->fields, output->records.count - 1, frame));
-        if (output->options.paraview)
-            SFX_TRY(sfx_paraview_append(target, &output->records, frame));
-    }
-    return output->job.pictures ? sfx_pictures_write(target, frame) : SFX_OK;
+    if (output->job.record)
+        SFX_TRY(write_record(output, frame));
+    return output->job.pictures ? sfx_pictures_write(&output->target, frame) : SFX_OK;
 }
 
 static void *run_job(void *argument)
@@ -135,7 +165,9 @@ int sfx_output_open(struct sfx_solver *solver, const char *folder,
     struct sfx_output *output = sfx_alloc(1, sizeof *output);
     *opened = output;
     *output = (struct sfx_output){.target = {solver, folder, MPI_COMM_NULL}, .options = options};
+    output->paraview = output->target;
     MPI_Comm_dup(MPI_COMM_WORLD, &output->target.communicator);
+    MPI_Comm_dup(MPI_COMM_WORLD, &output->paraview.communicator);
     if (!options.fields)
         return SFX_OK;
     SFX_TRY(sfx_fields_open(&output->target, resumed_step, &output->fields, &output->records));
@@ -150,6 +182,7 @@ int sfx_output_close(struct sfx_output *output, int status)
         pthread_join(output->thread, NULL);
     status = sfx_nc_close(&output->fields, status);
     MPI_Comm_free(&output->target.communicator);
+    MPI_Comm_free(&output->paraview.communicator);
     free(output->records.clocks);
     free(output->message);
     free(output);

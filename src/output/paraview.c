@@ -14,15 +14,6 @@ static const char *suffix_of(const struct sfx_solver *solver)
     return sfx_family_of(&solver->tiling)->piece_suffix(solver);
 }
 
-static int write_piece(const struct sfx_target *target, const char *path,
-                       const struct sfx_frame *frame)
-{
-    struct sfx_piece piece;
-    SFX_TRY(sfx_piece_open(&piece, target->communicator, path));
-    sfx_family_of(&target->solver->tiling)->fill_piece(&piece, target, frame);
-    return sfx_piece_close(&piece);
-}
-
 static int write_collection(const struct sfx_target *target, const struct sfx_records *records)
 {
     char *text = NULL;
@@ -93,18 +84,23 @@ int sfx_paraview_trim(const struct sfx_target *target, const struct sfx_records 
     return sfx_agree_on(target->communicator, sfx_rank() == 0 ? trim(target, records) : SFX_OK);
 }
 
-int sfx_paraview_append(const struct sfx_target *target, const struct sfx_records *records,
-                        const struct sfx_frame *frame)
+int sfx_paraview_open(const struct sfx_target *target, int record, struct sfx_piece *piece)
 {
     MPI_Comm all = target->communicator;
     char *folder = sfx_format("%s/fields", target->folder);
-    char *path = piece_path(target->folder, records->count - 1, suffix_of(target->solver));
+    char *path = piece_path(target->folder, record, suffix_of(target->solver));
     int status = sfx_agree_on(all, sfx_rank() == 0 ? sfx_make_folders(folder) : SFX_OK);
     if (status == SFX_OK)
-        status = sfx_agree_on(all, write_piece(target, path, frame));
-    if (status == SFX_OK)
-        status = sfx_agree_on(all, sfx_rank() == 0 ? write_collection(target, records) : SFX_OK);
+        status = sfx_piece_open(piece, all, path);
     free(path);
     free(folder);
     return status;
+}
+
+int sfx_paraview_close(const struct sfx_target *target, const struct sfx_records *records,
+                       struct sfx_piece *piece, int status)
+{
+    MPI_Comm all = target->communicator;
+    SFX_TRY(sfx_agree_on(all, sfx_piece_close(piece, status)));
+    return sfx_agree_on(all, sfx_rank() == 0 ? write_collection(target, records) : SFX_OK);
 }

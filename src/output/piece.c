@@ -21,33 +21,35 @@ static const struct {
 /* Each block lies behind its length. */
 static const MPI_Offset length_bytes = sizeof(uint64_t);
 
-static int status_of(const struct sfx_piece *piece)
+static int refuse(const char *path)
 {
-    if (piece->error)
-        return sfx_fail(SFX_FAILED, "cannot write %s; is the disk full?", piece->path);
-    return SFX_OK;
+    return sfx_fail(SFX_FAILED, "cannot write %s; is the disk full?", path);
 }
 
 int sfx_piece_open(struct sfx_piece *piece, MPI_Comm communicator, const char *path)
 {
-    *piece = (struct sfx_piece){.path = path};
+    *piece = (struct sfx_piece){0};
     char *literal = sfx_mpi_io_path(path);
-    piece->error = MPI_File_open(communicator, literal, MPI_MODE_CREATE | MPI_MODE_WRONLY,
-                                 MPI_INFO_NULL, &piece->file);
+    int error = MPI_File_open(communicator, literal, MPI_MODE_CREATE | MPI_MODE_WRONLY,
+                              MPI_INFO_NULL, &piece->file);
     free(literal);
-    SFX_TRY(status_of(piece));
+    if (error)
+        return refuse(path);
+    piece->path = sfx_format("%s", path);
     piece->error = MPI_File_set_size(piece->file, 0);
     MPI_Barrier(communicator);
     return SFX_OK;
 }
 
-int sfx_piece_close(struct sfx_piece *piece)
+int sfx_piece_close(struct sfx_piece *piece, int status)
 {
     int error = MPI_File_close(&piece->file); /* a file server may report a full disk only now */
-    piece->error = piece->error ? piece->error : error;
+    if (status == SFX_OK && (piece->error || error))
+        status = refuse(piece->path);
+    free(piece->path);
     free(piece->head);
     free(piece->blocks);
-    return status_of(piece);
+    return status;
 }
 
 void sfx_piece_begin_head(struct sfx_piece *piece, const char *dataset, const char *version)

@@ -16,7 +16,8 @@ struct sfx_piece {
     FILE *xml; /* takes the head, up to sfx_piece_end_head */
     char *head;
     size_t head_bytes;
-    const char *path, *dataset;
+    char *path;
+    const char *dataset;
     MPI_File file;
     int error;
     struct sfx_piece_block {
@@ -28,8 +29,8 @@ struct sfx_piece {
 
 /* Collective. The piece must stay where it is until it is closed. After a failure it is closed. */
 int sfx_piece_open(struct sfx_piece *piece, MPI_Comm communicator, const char *path);
-/* Collective. Returns this rank's own status. */
-int sfx_piece_close(struct sfx_piece *piece);
+/* Collective. Returns `status` if that is a failure, and else this rank's own. */
+int sfx_piece_close(struct sfx_piece *piece, int status);
 
 /* Every rank writes the same head, and opens the element of the data set itself. */
 void sfx_piece_begin_head(struct sfx_piece *piece, const char *dataset, const char *version);

@@ -4,6 +4,7 @@
 
 #include "graphs/solver.h"
 #include "src/output/netcdf.h"
+#include "src/output/piece.h"
 
 struct sfx_target {
     struct sfx_solver *solver;
@@ -31,9 +32,11 @@ void sfx_fields_list(struct sfx_nc *file, int64_t last_step, struct sfx_records 
 int sfx_fields_append(const struct sfx_target *target, struct sfx_nc *file, int record,
                       const struct sfx_frame *frame);
 
-/* The last of `records` as a file in fields/, and fields.pvd for all of them. */
-int sfx_paraview_append(const struct sfx_target *target, const struct sfx_records *records,
-                        const struct sfx_frame *frame);
+/* A record's file in fields/, for the family to fill. Closing lists all `records` in fields.pvd,
+ * unless `status` or the piece tells of a failure. */
+int sfx_paraview_open(const struct sfx_target *target, int record, struct sfx_piece *piece);
+int sfx_paraview_close(const struct sfx_target *target, const struct sfx_records *records,
+                       struct sfx_piece *piece, int status);
 
 /* Removes the files beyond `records`, which a run wrote after its last checkpoint. */
 int sfx_paraview_trim(const struct sfx_target *target, const struct sfx_records *records);

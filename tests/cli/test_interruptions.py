@@ -141,7 +141,8 @@ def test_a_torn_record_does_not_pass_for_the_dropped_one_before_it(starflux, sab
     early = (folder / "checkpoint.nc").read_bytes()
     run_busy(starflux, "two-fluid", "--restart", folder=folder)
     (folder / "checkpoint.nc").write_bytes(early)
-    story = Story(starflux, sabotage, "two-fluid", keys={"output.every": 12}, before=folder)
+    keys = {"output.every": 12, "output.paraview": False}  # whose writes would come in between
+    story = Story(starflux, sabotage, "two-fluid", keys=keys, before=folder)
     record = [i for i, change in enumerate(story.changes) if change.endswith("/fields.nc")]
     broken = story.start(STATUS["kill"], kind="kill", at=record[4])
     resumed = story.run("--restart", folder=broken.folder)
