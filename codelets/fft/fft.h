@@ -1,7 +1,10 @@
 /* A direct Poisson solve: Fourier transforms along x and y, and a tridiagonal system along z.
  *
  * Tiles span x. Their transforms along x are cut into slabs, each a run of modes over all rows and
- * levels. What a tile holds of a slab is a block: complex numbers laid out [row][level][mode]. */
+ * levels. What a tile holds of a slab is a block: complex numbers laid out [row][level][mode].
+ *
+ * The tiles of a long mesh span y instead. In this folder x and y then stand for the mesh's y and
+ * x. */
 #ifndef SFX_CODELETS_FFT_FFT_H
 #define SFX_CODELETS_FFT_FFT_H
 
@@ -13,6 +16,7 @@ enum {
 };
 
 struct sfx_fft_shape {
+    int spanned; /* the mesh's axis that is x here */
     int cells[3];
     /* Of the transforms. Between walls it is twice the cells: a line, then its mirror image. */
     int lengths[2];
@@ -22,6 +26,12 @@ struct sfx_fft_shape {
 SFX_INLINE bool sfx_fft_is_mirrored(const struct sfx_fft_shape *shape, int axis)
 {
     return shape->lengths[axis] > shape->cells[axis];
+}
+
+/* Whether lines along x are copied out of their tile, to be transformed. */
+SFX_INLINE bool sfx_fft_gathers(const struct sfx_fft_shape *shape)
+{
+    return shape->spanned || sfx_fft_is_mirrored(shape, 0);
 }
 
 /* Where the parts of the table of coefficients start, in reals. The operator is
@@ -52,6 +62,27 @@ struct sfx_fft_arguments {
     const struct sfx_fftw_plans *fftw;
     struct sfx_cufft_plans *cufft;
 };
+
+SFX_INLINE int sfx_fft_rows_of(const struct sfx_fft_arguments *task)
+{
+    return task->shape.spanned ? task->tile.columns : task->tile.rows;
+}
+
+/* Where line row * levels + level of a tile starts, from its first own cell, and its stride. */
+struct sfx_fft_line {
+    ptrdiff_t start, stride;
+};
+
+SFX_INLINE struct sfx_fft_line sfx_fft_line_of(const struct sfx_tile *tile, int spanned,
+                                               ptrdiff_t line)
+{
+    struct sfx_fft_line place = {line * tile->pitch, 1};
+    if (spanned) {
+        place.start = line % tile->planes * tile->pitch + line / tile->planes;
+        place.stride = (ptrdiff_t)tile->planes * tile->pitch;
+    }
+    return place;
+}
 
 SFX_DECLARE_STAGE(sfx_fft_forward);  /* from a tile of the input to its blocks */
 SFX_DECLARE_STAGE(sfx_fft_slab);     /* along y, along z and back along y, in a slab's blocks */

@@ -16,7 +16,7 @@ static void *plan_plane(int length, int width, int sign, void *from, void *to)
 /* The way back leaves out a mirror image. */
 static void plan_chirps(const struct sfx_fft_shape *shape, struct sfx_fftw_plans *plans)
 {
-    const int x = shape->lengths[0], y = shape->lengths[1];
+    const int x = shape->lengths[0], y = shape->cells[1];
     if (sfx_fft_is_awkward(x)) {
         plans->chirps_x[0] =
             SFX_REAL(sfx_chirp_create)(x, FFTW_FORWARD, SFX_CHIRP_FROM_REAL, shape->modes);
@@ -25,15 +25,24 @@ static void plan_chirps(const struct sfx_fft_shape *shape, struct sfx_fftw_plans
     }
     if (sfx_fft_is_awkward(y)) {
         plans->chirps_y[0] = SFX_REAL(sfx_chirp_create)(y, FFTW_FORWARD, SFX_CHIRP_COMPLEX, y);
-        plans->chirps_y[1] =
-            SFX_REAL(sfx_chirp_create)(y, FFTW_BACKWARD, SFX_CHIRP_COMPLEX, shape->cells[1]);
+        plans->chirps_y[1] = SFX_REAL(sfx_chirp_create)(y, FFTW_BACKWARD, SFX_CHIRP_COMPLEX, y);
     }
+}
+
+static real *turns_of(int count)
+{
+    real *turns = sfx_alloc(2 * (size_t)count, sizeof(real));
+    for (ptrdiff_t m = 0; m < count; m++) {
+        turns[2 * m] = (real)cos(M_PI_2 * (double)m / count);
+        turns[2 * m + 1] = (real)-sin(M_PI_2 * (double)m / count);
+    }
+    return turns;
 }
 
 struct sfx_fftw_plans *SFX_REAL(sfx_fftw_plans_create)(const struct sfx_fft_shape *shape,
                                                        int narrow)
 {
-    const int *lengths = shape->lengths;
+    const int lengths[2] = {shape->lengths[0], shape->cells[1]};
     size_t count = sfx_fft_pitch(shape->modes) + (size_t)(narrow + 1) * sfx_fft_pitch(lengths[1]);
     /* The planner looks only at their alignment. */
     void *from = sfx_fftw_checked(SFX_FFTW(alloc_real)(count));
@@ -50,6 +59,8 @@ struct sfx_fftw_plans *SFX_REAL(sfx_fftw_plans_create)(const struct sfx_fft_shap
         plans->backward_y[wide] = plan_plane(lengths[1], narrow + wide, FFTW_BACKWARD, from, to);
     }
     plan_chirps(shape, plans);
+    if (sfx_fft_is_mirrored(shape, 1))
+        plans->turns = turns_of(lengths[1]);
     SFX_FFTW(free)(from);
     SFX_FFTW(free)(to);
     return plans;
@@ -67,5 +78,6 @@ void SFX_REAL(sfx_fftw_plans_destroy)(struct sfx_fftw_plans *plans)
         SFX_REAL(sfx_chirp_destroy)(plans->chirps_x[way]);
         SFX_REAL(sfx_chirp_destroy)(plans->chirps_y[way]);
     }
+    free(plans->turns);
     free(plans);
 }

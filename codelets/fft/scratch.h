@@ -52,7 +52,7 @@ static inline size_t sfx_fft_chirp_reals(int length)
 }
 
 struct sfx_fft_tile_scratch {
-    size_t mirrored; /* one real line */
+    size_t gathered; /* one real line */
     size_t lines;    /* a group of transformed ones */
     size_t chirp;
     size_t size;
@@ -61,7 +61,7 @@ struct sfx_fft_tile_scratch {
 static inline struct sfx_fft_tile_scratch sfx_fft_tile_scratch_of(const struct sfx_fft_shape *shape)
 {
     struct sfx_fft_tile_scratch s = {0};
-    s.mirrored = sfx_fft_take(&s.size, shape->lengths[0]);
+    s.gathered = sfx_fft_take(&s.size, shape->lengths[0]);
     s.lines = sfx_fft_take(&s.size, (size_t)SFX_FFT_TILE_GROUP * sfx_fft_pitch(shape->modes));
     s.chirp = sfx_fft_take(&s.size, sfx_fft_chirp_reals(shape->lengths[0]));
     return s;
@@ -71,6 +71,7 @@ static inline struct sfx_fft_tile_scratch sfx_fft_tile_scratch_of(const struct s
  * planes are half as large. */
 struct sfx_fft_slab_scratch {
     size_t plane;
+    size_t turned;           /* a plane between a Fourier and a cosine transform */
     size_t group;            /* planes, before or after their transforms */
     size_t carried, shares;  /* one plane each: what a sweep takes to the next level */
     size_t spectrum, ratios; /* all levels */
@@ -82,21 +83,28 @@ static inline struct sfx_fft_slab_scratch sfx_fft_slab_scratch_of(const struct s
                                                                   int width)
 {
     struct sfx_fft_slab_scratch s = {0};
-    s.plane = (size_t)width * sfx_fft_pitch(shape->lengths[1]);
+    s.plane = (size_t)width * sfx_fft_pitch(shape->cells[1]);
+    s.turned = sfx_fft_take(&s.size, sfx_fft_is_mirrored(shape, 1) ? s.plane : 0);
     s.group = sfx_fft_take(&s.size, s.plane * SFX_MIN(shape->cells[2], SFX_FFT_SLAB_GROUP));
     s.carried = sfx_fft_take(&s.size, s.plane);
     s.shares = sfx_fft_take(&s.size, s.plane / 2);
     s.spectrum = sfx_fft_take(&s.size, s.plane * shape->cells[2]);
     s.ratios = sfx_fft_take(&s.size, s.plane / 2 * shape->cells[2]);
-    s.chirp = sfx_fft_take(&s.size, sfx_fft_chirp_reals(shape->lengths[1]));
+    s.chirp = sfx_fft_take(&s.size, sfx_fft_chirp_reals(shape->cells[1]));
     return s;
+}
+
+/* On a GPU each gathered line is aligned as a complex number. */
+SFX_INLINE int sfx_fft_gathered_pitch(const struct sfx_fft_shape *shape)
+{
+    return SFX_ROUND_UP(shape->lengths[0], 2);
 }
 
 /* On a GPU, for `rows` rows of `width` modes. */
 struct sfx_fft_gpu_scratch {
     size_t spectrum; /* laid out as a block */
-    size_t spare;    /* in turn: mirrored lines, the sweep's ratios, and cuFFT's work area */
-    size_t after_mirrored;
+    size_t spare;    /* in turn: gathered lines, the sweep's ratios, and cuFFT's work area */
+    size_t after_gathered;
     size_t size;
 };
 
@@ -107,12 +115,12 @@ static inline struct sfx_fft_gpu_scratch sfx_fft_gpu_scratch_of(const struct sfx
     struct sfx_fft_gpu_scratch s = {0};
     s.spectrum = sfx_fft_take(&s.size, 2 * lines * width);
     s.spare = s.size;
-    s.after_mirrored = s.spare;
-    if (sfx_fft_is_mirrored(shape, 0) && width == shape->modes) {
+    s.after_gathered = s.spare;
+    if (sfx_fft_gathers(shape) && width == shape->modes) {
         size_t own_lines = (size_t)SFX_MIN(rows, shape->cells[1]) * shape->cells[2];
-        sfx_fft_take(&s.after_mirrored, own_lines * shape->lengths[0]);
+        sfx_fft_take(&s.after_gathered, own_lines * sfx_fft_gathered_pitch(shape));
     }
-    sfx_fft_take(&s.size, SFX_MAX(lines * width, s.after_mirrored - s.spare));
+    sfx_fft_take(&s.size, SFX_MAX(lines * width, s.after_gathered - s.spare));
     return s;
 }
 

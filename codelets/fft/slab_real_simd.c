@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "codelets/fft/chirp.h"
+#include "codelets/fft/cosine.h"
 #include "codelets/fft/scratch.h"
 #include "codelets/fft/tridiagonal.h"
 
@@ -12,7 +13,8 @@ struct slab {
     int width, length, levels;
     ptrdiff_t pitch, plane;
     const real *along_x, *along_y, *lower, *upper;
-    real *group, *carried, *shares, *spectrum, *ratios, *work;
+    const real *turns; /* NULL if y is periodic */
+    real *turned, *group, *carried, *shares, *spectrum, *ratios, *work;
     void *plans[2]; /* forward and backward */
 };
 
@@ -26,14 +28,16 @@ static struct slab slab_of(void *buffers[], const struct sfx_fft_arguments *task
         .task = task,
         .blocks = buffers + task->first_block,
         .width = task->width,
-        .length = task->shape.lengths[1],
+        .length = task->shape.cells[1],
         .levels = task->shape.cells[2],
-        .pitch = sfx_fft_pitch(task->shape.lengths[1]),
+        .pitch = sfx_fft_pitch(task->shape.cells[1]),
         .plane = (ptrdiff_t)parts.plane,
         .along_x = table + starts.along_x + task->first_mode,
         .along_y = table + starts.along_y,
         .lower = table + starts.lower,
         .upper = table + starts.upper,
+        .turns = task->fftw->turns,
+        .turned = scratch + parts.turned,
         .group = scratch + parts.group,
         .carried = scratch + parts.carried,
         .shares = scratch + parts.shares,
@@ -56,19 +60,10 @@ SFX_INLINE void move_group(const struct slab *slab, int first, int count, bool t
         real *run = (real *)sfx_buffer(slab->blocks, block) + 2 * (ptrdiff_t)first * slab->width;
         for (ptrdiff_t j = cuts[block]; j < cuts[block + 1]; j++, run += row) {
             real *stored = run;
-            real *held = slab->group + 2 * j;
+            real *held = slab->group + 2 * (slab->turns ? sfx_cosine_place(j, slab->length) : j);
             for (int line = 0; line < lines; line++, stored += 2, held += pitch)
                 memcpy(to_blocks ? stored : held, to_blocks ? held : stored, 2 * sizeof(real));
         }
-    }
-}
-
-static void mirror_plane(const struct slab *slab, real *plane)
-{
-    for (int mode = 0; mode < slab->width; mode++) {
-        real *line = plane + mode * slab->pitch;
-        for (ptrdiff_t j = 0; j < slab->length / 2; j++)
-            memcpy(line + 2 * (slab->length - 1 - j), line + 2 * j, 2 * sizeof(real));
     }
 }
 
@@ -79,6 +74,20 @@ static void transform_plane(const struct slab *slab, bool backward, real *from, 
         SFX_FFTW(execute_dft)(slab->plans[backward], (void *)from, (void *)to);
     for (ptrdiff_t line = 0; chirp && line < slab->width * slab->pitch; line += slab->pitch)
         sfx_chirp_transform(chirp, SFX_CHIRP_COMPLEX, from + line, to + line, slab->work);
+}
+
+static void analyse_plane(const struct slab *slab, real *cells, real *modes)
+{
+    transform_plane(slab, false, cells, slab->turns ? slab->turned : modes);
+    for (ptrdiff_t line = 0; slab->turns && line < slab->plane; line += slab->pitch)
+        sfx_cosine_from_fourier(slab->turns, slab->turned + line, slab->length, modes + line);
+}
+
+static void synthesise_plane(const struct slab *slab, real *modes, real *cells)
+{
+    for (ptrdiff_t line = 0; slab->turns && line < slab->plane; line += slab->pitch)
+        sfx_fourier_from_cosine(slab->turns, modes + line, slab->length, slab->turned + line);
+    transform_plane(slab, true, slab->turns ? slab->turned : modes, cells);
 }
 
 static void eliminate_level(const struct slab *slab, int k)
@@ -127,9 +136,7 @@ static void sweep_up(const struct slab *slab, int first, int count)
     for (int k = first; k < first + count; k++) {
         real *plane = slab->group + (k - first) * slab->plane;
         real *modes = slab->spectrum + k * slab->plane;
-        if (sfx_fft_is_mirrored(&slab->task->shape, 1))
-            mirror_plane(slab, plane);
-        transform_plane(slab, false, plane, modes);
+        analyse_plane(slab, plane, modes);
         eliminate_level(slab, k);
     }
 }
@@ -139,7 +146,7 @@ static void sweep_down(const struct slab *slab, int first, int count)
     for (int k = first + count - 1; k >= first; k--) {
         real *plane = slab->group + (k - first) * slab->plane;
         substitute_level(slab, k);
-        transform_plane(slab, true, slab->carried, plane);
+        synthesise_plane(slab, slab->carried, plane);
     }
     move_group(slab, first, count, true);
 }

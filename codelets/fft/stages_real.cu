@@ -17,16 +17,24 @@ static __global__ void copy_kernel(lines to, lines from, size_t count, size_t le
         to.first[line * to.pitch + i] = from.first[line * from.pitch + i];
 }
 
-/* Each line of `to` becomes a line of `from` and its mirror image. */
-static __global__ void mirror_kernel(lines to, lines from, size_t count, size_t length)
+/* Between a tile's cells and `count` gathered lines, which end in their mirror images if they are
+ * longer. */
+static __global__ void gather_kernel(lines gathered, real *cells, sfx_tile tile,
+                                     sfx_fft_shape shape, size_t count, bool back)
 {
-    ptrdiff_t line = sfx_item() / length;
-    ptrdiff_t i = sfx_item() % length;
+    ptrdiff_t line = sfx_item() / shape.cells[0];
+    ptrdiff_t i = sfx_item() % shape.cells[0];
     if (line >= count)
         return;
-    real value = from.first[line * from.pitch + i];
-    to.first[line * to.pitch + i] = value;
-    to.first[line * to.pitch + 2 * length - 1 - i] = value;
+    const sfx_fft_line place = sfx_fft_line_of(&tile, shape.spanned, line);
+    real *cell = cells + place.start + i * place.stride;
+    real *held = gathered.first + line * gathered.pitch;
+    if (back)
+        *cell = held[i];
+    else if (sfx_fft_is_mirrored(&shape, 0))
+        held[i] = held[shape.lengths[0] - 1 - i] = *cell;
+    else
+        held[i] = *cell;
 }
 
 static void copy_lines(lines to, lines from, size_t count, size_t length)
@@ -59,7 +67,7 @@ static void transform(const stage &s, sfx_cufft_batch batch, real *from, real *t
 
 static long long tile_line_count(const stage &s)
 {
-    return (long long)s.task->tile.rows * s.task->tile.planes;
+    return (long long)sfx_fft_rows_of(s.task) * s.task->tile.planes;
 }
 
 static lines tile_lines(const stage &s, int buffer)
@@ -68,38 +76,41 @@ static lines tile_lines(const stage &s, int buffer)
     return {(real *)sfx_buffer(s.buffers, buffer) + sfx_tile_index(tile, 0, 0, 0), tile->pitch};
 }
 
-static lines mirrored_lines(const stage &s)
+static lines gathered_lines(const stage &s)
 {
-    return {s.scratch + s.parts.spare, s.task->shape.lengths[0]};
+    return {s.scratch + s.parts.spare, sfx_fft_gathered_pitch(&s.task->shape)};
+}
+
+static void move_lines(const stage &s, int buffer, bool back)
+{
+    size_t count = tile_line_count(s);
+    sfx_launch_items(gather_kernel, count * s.task->shape.cells[0], gathered_lines(s),
+                     tile_lines(s, buffer).first, s.task->tile, s.task->shape, count, back);
 }
 
 static void transform_along_x(const stage &s)
 {
     const sfx_fft_shape *shape = &s.task->shape;
     long long count = tile_line_count(s);
-    lines from = tile_lines(s, s.task->input);
-    if (sfx_fft_is_mirrored(shape, 0)) {
-        sfx_launch_items(mirror_kernel, count * shape->cells[0], mirrored_lines(s), from,
-                         (size_t)count, (size_t)shape->cells[0]);
-        from = mirrored_lines(s);
-    }
+    lines from = sfx_fft_gathers(shape) ? gathered_lines(s) : tile_lines(s, s.task->input);
+    if (sfx_fft_gathers(shape))
+        move_lines(s, s.task->input, false);
     const sfx_cufft_batch batch = {
         s.task->single, SFX_CUFFT_REAL_TO_COMPLEX, shape->lengths[0], count, 1, from.pitch,
         s.width};
-    transform(s, batch, from.first, s.spectrum, s.parts.after_mirrored);
+    transform(s, batch, from.first, s.spectrum, s.parts.after_gathered);
 }
 
 static void restore_along_x(const stage &s)
 {
     const sfx_fft_shape *shape = &s.task->shape;
     long long count = tile_line_count(s);
-    lines output = tile_lines(s, s.task->output);
-    lines to = sfx_fft_is_mirrored(shape, 0) ? mirrored_lines(s) : output;
+    lines to = sfx_fft_gathers(shape) ? gathered_lines(s) : tile_lines(s, s.task->output);
     const sfx_cufft_batch batch = {
         s.task->single, SFX_CUFFT_COMPLEX_TO_REAL, shape->lengths[0], count, 1, s.width, to.pitch};
-    transform(s, batch, s.spectrum, to.first, s.parts.after_mirrored);
-    if (sfx_fft_is_mirrored(shape, 0))
-        copy_lines(output, to, count, shape->cells[0]);
+    transform(s, batch, s.spectrum, to.first, s.parts.after_gathered);
+    if (sfx_fft_gathers(shape))
+        move_lines(s, s.task->output, true);
 }
 
 /* The reals in one row of the spectrum. */
@@ -176,7 +187,7 @@ static void move_slab(const stage &s, bool to_blocks)
 SFX_CUDA_STAGE(sfx_fft_forward)
 {
     const sfx_fft_arguments *task = (const sfx_fft_arguments *)arguments;
-    const stage s = stage_of(buffers, task, task->tile.rows, task->shape.modes);
+    const stage s = stage_of(buffers, task, sfx_fft_rows_of(task), task->shape.modes);
     transform_along_x(s);
     move_tile(s, true);
 }
@@ -193,7 +204,7 @@ SFX_CUDA_STAGE(sfx_fft_slab)
 SFX_CUDA_STAGE(sfx_fft_backward)
 {
     const sfx_fft_arguments *task = (const sfx_fft_arguments *)arguments;
-    const stage s = stage_of(buffers, task, task->tile.rows, task->shape.modes);
+    const stage s = stage_of(buffers, task, sfx_fft_rows_of(task), task->shape.modes);
     move_tile(s, false);
     restore_along_x(s);
 }

@@ -5,12 +5,12 @@
 #include "codelets/fft/prefetch.h"
 #include "codelets/fft/scratch.h"
 
-/* Lines are numbered row * levels + level, and are evenly spaced in the tile and in a block. */
+/* Lines are numbered row * levels + level, and are evenly spaced in a block. */
 struct tile {
     const struct sfx_fft_arguments *task;
     void **blocks;
     real *cells;
-    real *mirrored; /* NULL if x is periodic */
+    real *gathered; /* NULL if lines can be transformed where they lie */
     real *group, *work;
     ptrdiff_t pitch; /* of the group */
     ptrdiff_t lines;
@@ -24,11 +24,11 @@ static struct tile tile_of(void *buffers[], const struct sfx_fft_arguments *task
         .task = task,
         .blocks = buffers + task->first_block,
         .cells = (real *)sfx_buffer(buffers, array) + sfx_tile_index(&task->tile, 0, 0, 0),
-        .mirrored = sfx_fft_is_mirrored(&task->shape, 0) ? scratch + parts.mirrored : NULL,
+        .gathered = sfx_fft_gathers(&task->shape) ? scratch + parts.gathered : NULL,
         .group = scratch + parts.lines,
         .work = scratch + parts.chirp,
         .pitch = sfx_fft_pitch(task->shape.modes),
-        .lines = (ptrdiff_t)task->tile.rows * task->tile.planes,
+        .lines = (ptrdiff_t)sfx_fft_rows_of(task) * task->tile.planes,
     };
 }
 
@@ -47,19 +47,37 @@ SFX_INLINE void prefetch_blocks(const struct tile *tile, ptrdiff_t first, int tu
 SFX_INLINE void prefetch_line(const struct tile *tile, ptrdiff_t line)
 {
     ptrdiff_t start = line * tile->task->tile.pitch;
-    if (line < tile->lines)
+    if (!tile->task->shape.spanned && line < tile->lines)
         sfx_fft_prefetch(tile->cells, start, start + tile->task->tile.columns);
+}
+
+static struct sfx_fft_line line_of(const struct tile *tile, ptrdiff_t line)
+{
+    return sfx_fft_line_of(&tile->task->tile, tile->task->shape.spanned, line);
+}
+
+SFX_INLINE void copy_line(real *restrict to, ptrdiff_t to_stride, const real *restrict from,
+                          ptrdiff_t from_stride, ptrdiff_t count)
+{
+    if (to_stride == 1 && from_stride == 1) {
+        memcpy(to, from, count * sizeof(real));
+        return;
+    }
+    for (ptrdiff_t i = 0; i < count; i++)
+        to[i * to_stride] = from[i * from_stride];
 }
 
 static void transform_line(const struct tile *tile, ptrdiff_t line, real *modes)
 {
-    real *cells = tile->cells + line * tile->task->tile.pitch;
-    if (tile->mirrored) {
-        int columns = tile->task->tile.columns;
-        memcpy(tile->mirrored, cells, columns * sizeof(real));
-        for (int i = 0; i < columns; i++)
-            tile->mirrored[2 * columns - 1 - i] = cells[i];
-        cells = tile->mirrored;
+    const struct sfx_fft_shape *shape = &tile->task->shape;
+    const ptrdiff_t count = shape->cells[0];
+    const struct sfx_fft_line place = line_of(tile, line);
+    real *cells = tile->cells + place.start;
+    if (tile->gathered) {
+        copy_line(tile->gathered, 1, cells, place.stride, count);
+        if (sfx_fft_is_mirrored(shape, 0))
+            copy_line(tile->gathered + count, 1, tile->gathered + count - 1, -1, count);
+        cells = tile->gathered;
     }
     const struct sfx_fftw_plans *plans = tile->task->fftw;
     if (plans->chirps_x[0])
@@ -70,17 +88,16 @@ static void transform_line(const struct tile *tile, ptrdiff_t line, real *modes)
 
 static void restore_line(const struct tile *tile, ptrdiff_t line, real *modes)
 {
-    real *cells = tile->cells + line * tile->task->tile.pitch;
+    const struct sfx_fft_line place = line_of(tile, line);
+    real *cells = tile->cells + place.start;
+    real *target = tile->gathered ? tile->gathered : cells;
     const struct sfx_fftw_plans *plans = tile->task->fftw;
-    if (plans->chirps_x[1]) {
-        sfx_chirp_transform(plans->chirps_x[1], SFX_CHIRP_TO_REAL, modes, cells, tile->work);
-        return;
-    }
-    real *target = tile->mirrored ? tile->mirrored : cells;
-    SFX_FFTW(execute_dft_c2r)(plans->backward_x, (void *)modes, target);
-    if (tile->mirrored)
-        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): the task always has an output
-        memcpy(cells, tile->mirrored, tile->task->tile.columns * sizeof(real));
+    if (plans->chirps_x[1])
+        sfx_chirp_transform(plans->chirps_x[1], SFX_CHIRP_TO_REAL, modes, target, tile->work);
+    else
+        SFX_FFTW(execute_dft_c2r)(plans->backward_x, (void *)modes, target);
+    if (tile->gathered)
+        copy_line(cells, place.stride, tile->gathered, 1, tile->task->shape.cells[0]);
 }
 
 /* Between the group and `count` lines of every block. */

@@ -140,7 +140,7 @@ static void cut_tiles(struct sfx_les *les, const struct sfx_layout *layout)
     if (layout->tiles == 0 && !les->domain.uses_gpus)
         count = SFX_MIN(count, SFX_ROUND_UP(layout->all_cpu_workers, ranks));
     count = SFX_MAX(count, (int)ceil(les->solver.unknowns / most_tile_cells));
-    if (tiling->axis[0].least >= terrain->cells[0])
+    if (sfx_les_solve_transposes(les))
         count = SFX_MIN(count, SFX_MOST_BUFFERS - 8); /* a transpose reads a block from each */
     sfx_tiling_cut(tiling, count, sfx_rank(), ranks);
 }

@@ -30,9 +30,13 @@ enum direction {
     TO_TILES
 };
 
+/* Tiles span x, along which memory runs, unless that would cut a long mesh into thin ribbons. */
 static void constrain(const struct sfx_terrain *terrain, struct sfx_tiling *tiling)
 {
-    tiling->axis[0].least = terrain->cells[0];
+    const int long_mesh = 16; /* times its width */
+    const int *cells = terrain->cells;
+    const int spanned = cells[0] / cells[1] >= long_mesh;
+    tiling->axis[spanned].least = cells[spanned];
 }
 
 static int block_count(const struct fft *fft)
@@ -112,7 +116,8 @@ static void submit_tile(struct fft *fft, int tile, enum direction direction)
         task.cuts[slab + 1] = sfx_fft_slab_start(&fft->slabs, slab + 1);
     }
     sfx_submit(forward ? &sfx_fft_forward_codelet : &sfx_fft_backward_codelet, &buffers, &task,
-               sizeof task, tile_seconds * spectrum_reals(fft, task.tile.rows, task.shape.modes));
+               sizeof task,
+               tile_seconds * spectrum_reals(fft, sfx_fft_rows_of(&task), task.shape.modes));
 }
 
 static void submit_slab(struct fft *fft, int slab)
@@ -127,7 +132,7 @@ static void submit_slab(struct fft *fft, int slab)
     task.blocks = tiling->count;
     for (int tile = 0; tile < task.blocks; tile++) {
         sfx_use(&buffers, fft->blocks[block_number(fft, tile, slab)], STARPU_RW);
-        task.cuts[tile + 1] = sfx_tiling_start(&tiling->axis[1], tile + 1);
+        task.cuts[tile + 1] = sfx_fft_tile_start(&fft->slabs, tile + 1);
     }
     sfx_submit(&sfx_fft_slab_codelet, &buffers, &task, sizeof task,
                slab_seconds * spectrum_reals(fft, task.shape.lengths[1], task.width));

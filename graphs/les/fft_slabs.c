@@ -3,29 +3,38 @@
 #include "codelets/fft/scratch.h"
 #include "graphs/runtime/ranks.h"
 
-/* In modes. A core's slab should stay in its cache, but narrow ones are moved in short runs. */
-static const int cached_width = 8;
-static const int least_width = 4;
-
-static struct sfx_fft_shape shape_of(const struct sfx_terrain *terrain)
+static struct sfx_fft_shape shape_of(const struct sfx_les_domain *domain)
 {
+    const struct sfx_terrain *terrain = &domain->terrain;
+    const int x = domain->tiling->axis[0].tiles > 1, y = 1 - x;
     const int *cells = terrain->cells;
     /* One cell is its own mirror image. That spares cuFFT a real transform of length 1 along x,
      * and all of them along y. */
-    bool mirror_x = !terrain->periodic[0] || cells[0] == 1;
-    bool mirror_y = !terrain->periodic[1] && cells[1] > 1;
+    bool mirror_x = !terrain->periodic[x] || cells[x] == 1;
+    bool mirror_y = !terrain->periodic[y] && cells[y] > 1;
     struct sfx_fft_shape shape = {
-        .cells = {cells[0], cells[1], cells[2]},
-        .lengths = {mirror_x ? 2 * cells[0] : cells[0], mirror_y ? 2 * cells[1] : cells[1]},
+        .spanned = x,
+        .cells = {cells[x], cells[y], cells[2]},
+        .lengths = {mirror_x ? 2 * cells[x] : cells[x], mirror_y ? 2 * cells[y] : cells[y]},
     };
     shape.modes = shape.lengths[0] / 2 + 1;
     return shape;
 }
 
-/* The tiles are as many as keep the workers evenly busy, so a multiple of them does too. */
-static int count_slabs(const struct sfx_les_domain *domain, int modes)
+/* In modes: as many as hold `numbers`, at `per_mode` each, within 1 and `most`. */
+static int width_for(double numbers, double per_mode, int most)
 {
-    int tiles = domain->tiling->count;
+    return (int)fmax(1, fmin(numbers / per_mode, most));
+}
+
+/* The tiles are as many as keep the workers evenly busy, so a multiple of them does too. A level of
+ * a core's slab should stay in its cache. Narrow slabs are moved in short runs, which only a large
+ * task makes up for. */
+static int count_slabs(const struct sfx_les_domain *domain, const struct sfx_fft_shape *shape)
+{
+    const int modes = shape->modes, tiles = domain->tiling->count;
+    const int cached_width = width_for(8192, shape->cells[1], 8);
+    const int least_width = width_for(65536, (double)shape->cells[1] * shape->cells[2], 4);
     int per_tile = domain->uses_gpus ? 1 : SFX_MAX(modes / cached_width / tiles, 1);
     int most = SFX_MAX(modes / least_width, SFX_MIN(domain->tiling->ranks, modes));
     return SFX_MIN(tiles * SFX_MIN(per_tile, SFX_FFT_MOST_BLOCKS / tiles), most);
@@ -33,12 +42,12 @@ static int count_slabs(const struct sfx_les_domain *domain, int modes)
 
 struct sfx_fft_slabs sfx_fft_slabs_of(const struct sfx_les_domain *domain, bool single)
 {
-    struct sfx_fft_shape shape = shape_of(&domain->terrain);
+    struct sfx_fft_shape shape = shape_of(domain);
     return (struct sfx_fft_slabs){
         .tiling = domain->tiling,
         .shape = shape,
         .item_size = single ? sizeof(float) : sizeof(double),
-        .count = count_slabs(domain, shape.modes),
+        .count = count_slabs(domain, &shape),
     };
 }
 
@@ -61,9 +70,14 @@ int sfx_fft_slab_owner(const struct sfx_fft_slabs *slabs, int slab)
     return slab * tiling->ranks / slabs->count;
 }
 
-static int tile_rows(const struct sfx_tiling *tiling, int tile)
+int sfx_fft_tile_start(const struct sfx_fft_slabs *slabs, int tile)
 {
-    return sfx_tiling_start(&tiling->axis[1], tile + 1) - sfx_tiling_start(&tiling->axis[1], tile);
+    return sfx_tiling_start(&slabs->tiling->axis[1 - slabs->shape.spanned], tile);
+}
+
+int sfx_fft_tile_rows(const struct sfx_fft_slabs *slabs, int tile)
+{
+    return sfx_fft_tile_start(slabs, tile + 1) - sfx_fft_tile_start(slabs, tile);
 }
 
 size_t sfx_fft_block_bytes(const struct sfx_fft_slabs *slabs, int tile, int slab)
@@ -71,7 +85,7 @@ size_t sfx_fft_block_bytes(const struct sfx_fft_slabs *slabs, int tile, int slab
     if (sfx_tiling_owner(slabs->tiling, tile) != sfx_rank() &&
         sfx_fft_slab_owner(slabs, slab) != sfx_rank())
         return 0;
-    return 2 * slabs->item_size * tile_rows(slabs->tiling, tile) * slabs->shape.cells[2] *
+    return 2 * slabs->item_size * sfx_fft_tile_rows(slabs, tile) * slabs->shape.cells[2] *
            sfx_fft_slab_width(slabs, slab);
 }
 
@@ -81,7 +95,7 @@ static size_t scratch_reals(const struct sfx_fft_slabs *slabs, bool uses_gpus)
     int width = sfx_fft_slab_width(slabs, 0);
     int rows = 0;
     for (int tile = 0; tile < slabs->tiling->count; tile++)
-        rows = SFX_MAX(rows, tile_rows(slabs->tiling, tile));
+        rows = SFX_MAX(rows, sfx_fft_tile_rows(slabs, tile));
     size_t on_core =
         SFX_MAX(sfx_fft_tile_scratch_of(shape).size, sfx_fft_slab_scratch_of(shape, width).size);
     size_t on_gpu = SFX_MAX(sfx_fft_gpu_scratch_of(shape, rows, shape->modes).size,

@@ -20,6 +20,10 @@ int sfx_fft_slab_start(const struct sfx_fft_slabs *slabs, int slab);
 int sfx_fft_slab_width(const struct sfx_fft_slabs *slabs, int slab);
 int sfx_fft_slab_owner(const struct sfx_fft_slabs *slabs, int slab);
 
+/* Likewise the first row of a tile, and their count. */
+int sfx_fft_tile_start(const struct sfx_fft_slabs *slabs, int tile);
+int sfx_fft_tile_rows(const struct sfx_fft_slabs *slabs, int tile);
+
 /* 0 unless this rank owns the tile or the slab. */
 size_t sfx_fft_block_bytes(const struct sfx_fft_slabs *slabs, int tile, int slab);
 

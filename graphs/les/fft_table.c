@@ -37,11 +37,13 @@ starpu_data_handle_t sfx_fft_table_create(const struct sfx_terrain *terrain,
     void *table = sfx_handle_acquire(handle, STARPU_W);
     double stretch = mean_stretch(terrain);
     for (int mode = 0; mode < shape->modes; mode++) {
-        double value = eigenvalue(mode, shape->lengths[0], sfx_terrain_spacing(terrain, 0));
+        double value =
+            eigenvalue(mode, shape->lengths[0], sfx_terrain_spacing(terrain, shape->spanned));
         sfx_store_real(table, starts.along_x + mode, value * stretch, single);
     }
     for (int mode = 0; mode < shape->lengths[1]; mode++) {
-        double value = eigenvalue(mode, shape->lengths[1], sfx_terrain_spacing(terrain, 1));
+        double value =
+            eigenvalue(mode, shape->lengths[1], sfx_terrain_spacing(terrain, 1 - shape->spanned));
         sfx_store_real(table, starts.along_y + mode, value * stretch, single);
     }
     for (int k = 0; k < shape->cells[2]; k++) {

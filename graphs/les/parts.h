@@ -59,6 +59,7 @@ double sfx_les_choose_step(struct sfx_les *les, double time, double limit);
 
 /* pressure.c */
 void sfx_les_choose_preconditioner(struct sfx_les *les, struct sfx_tiling *tiling);
+bool sfx_les_solve_transposes(const struct sfx_les *les);
 /* Asks for scratch; returns this rank's bytes. */
 double sfx_les_shape_pressure(struct sfx_les *les);
 void sfx_les_pressure_create(struct sfx_les *les);

@@ -41,6 +41,11 @@ void sfx_les_choose_preconditioner(struct sfx_les *les, struct sfx_tiling *tilin
     pressure->type->constrain(terrain, tiling);
 }
 
+bool sfx_les_solve_transposes(const struct sfx_les *les)
+{
+    return les->pressure->type == &sfx_fft_inverse;
+}
+
 double sfx_les_shape_pressure(struct sfx_les *les)
 {
     struct sfx_les_pressure *pressure = les->pressure;

@@ -6,6 +6,7 @@ import pytest
 
 HILL = "12 * (1 + sin(2*pi*x/Lx)) * (1 + cos(2*pi*y/Ly))"
 MESH = {"cells": [37, 26, 19], "size": [370, 260, 200], "first_cell": 6}
+LONG = {"cells": [83, 5, 9], "size": [830, 260, 200]}  # whose tiles span y
 WIND = {"u": "3 + sin(y/20) + noise", "v": "cos(x/30 + z/20) + noise", "w": "noise"}
 WARM = WIND | {"theta": "300 + 0.01*z + 0.5*noise"}
 DIRECT = {"viscosity": 0.5, "subgrid": "none"}
@@ -77,6 +78,8 @@ CASES = {
     "single-hill": case(HILL, "multigrid", WARM, {"viscosity": 0.1}, BOX, "single"),
     "site": site("fft", WARM, AIR, OPEN),
     "single-site": site("fft", WARM, AIR, OPEN, "single"),
+    "valley": case(None, "fft", WARM, AIR, OPEN) | {"mesh": LONG},
+    "street": case(None, "fft", WARM, SPONGE, {"zmin": COOLED}) | {"mesh": LONG},
 }
 SERIAL = "--device", "cpu", "--tiles", 1, "--workers", 1
 
@@ -157,7 +160,7 @@ def test_instruction_sets(starflux, check, name, isa):
 
 @pytest.mark.parametrize(
     ("name", "ranks", "tiles"),
-    [("convective", 4, 4), ("channel", 3, 6), ("box", 2, 6), ("hill", 4, 4), ("walled-hill", 2, 2)],
+    [("convective", 4, 4), ("channel", 3, 6), ("box", 2, 6), ("hill", 4, 4), ("walled-hill", 2, 2), ("valley", 2, 4)],
 )
 def test_ranks(starflux, check, name, ranks, tiles):
     options = "--device", "cpu", "--tiles", tiles, "--workers", 1
@@ -182,6 +185,7 @@ def test_a_restart_on_another_layout(starflux, check, name):
     [
         *((name, "cuda", 1) for name in CASES),
         *((name, "cuda", 6) for name in ("convective", "box", "hill", "walled-hill", "site")),
+        *((name, "cuda", 3) for name in ("valley", "street")),
         *((name, "all", 4) for name in ("channel", "hill", "single-convective", "site")),
     ],
 )
