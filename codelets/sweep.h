@@ -11,7 +11,7 @@ enum {
 };
 
 /* Does its last argument for every `i` below `count`, in no order, and `prefetch` once per cache
- * line. */
+ * line, up to that of the ghost beyond the end. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `i` is a name to declare
 #define SFX_SWEEP(i, count, prefetch, ...)                                                         \
     do {                                                                                           \
@@ -26,6 +26,10 @@ enum {
                 i = sweep_run + sweep_lane;                                                        \
                 __VA_ARGS__;                                                                       \
             }                                                                                      \
+        }                                                                                          \
+        {                                                                                          \
+            const ptrdiff_t i = sweep_whole;                                                       \
+            prefetch;                                                                              \
         }                                                                                          \
         SFX_INDEPENDENT                                                                            \
         for (ptrdiff_t i = sweep_whole; i < (count); i++)                                          \

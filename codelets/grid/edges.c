@@ -103,25 +103,28 @@ struct sfx_copies sfx_edge_copies(const struct sfx_edges *edges, const struct sf
     return copies;
 }
 
-SFX_INLINE void copy_lines(struct sfx_copy copy, int width)
+SFX_INLINE void copy_lines(struct sfx_copy copy, int first, int count, int width)
 {
-    for (ptrdiff_t line = 0; line < copy.lines; line++)
+    for (ptrdiff_t line = first; line < first + count; line++)
         memcpy(copy.to + line * copy.to_pitch, copy.from + line * copy.from_pitch,
                width * sizeof *copy.to);
 }
 
 /* A constant width makes a line a single move rather than a call, so that cache misses overlap. */
+void sfx_copy_lines(const struct sfx_copy *copy, int first, int count)
+{
+    if (copy->width == 1)
+        copy_lines(*copy, first, count, 1);
+    else if (copy->width == 2)
+        copy_lines(*copy, first, count, 2);
+    else
+        copy_lines(*copy, first, count, copy->width);
+}
+
 void sfx_copy_cpu(struct sfx_copies copies)
 {
-    for (int i = 0; i < copies.count; i++) {
-        struct sfx_copy copy = copies.items[i];
-        if (copy.width == 1)
-            copy_lines(copy, 1);
-        else if (copy.width == 2)
-            copy_lines(copy, 2);
-        else
-            copy_lines(copy, copy.width);
-    }
+    for (int i = 0; i < copies.count; i++)
+        sfx_copy_lines(&copies.items[i], 0, copies.items[i].lines);
 }
 
 static void publish_cpu(void *buffers[], void *arguments)

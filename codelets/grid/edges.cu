@@ -4,7 +4,7 @@
 /* A row of blocks per rectangle. */
 static __global__ void copy_kernel(const __grid_constant__ sfx_copies copies)
 {
-    const sfx_copies::sfx_copy &copy = copies.items[blockIdx.y];
+    const sfx_copy &copy = copies.items[blockIdx.y];
     unsigned words = (unsigned)copy.width * copy.lines;
     for (unsigned word = sfx_item(); word < words; word += gridDim.x * blockDim.x) {
         size_t line = word / copy.width;

@@ -30,15 +30,17 @@ struct sfx_edges {
     int published[SFX_SIDES];            /* buffer indices */
 };
 
-/* Rectangles of 32-bit words to copy. */
+/* A rectangle of 32-bit words to copy. */
+struct sfx_copy {
+    uint32_t *to;
+    const uint32_t *from;
+    int to_pitch, from_pitch;
+    int width, lines;
+};
+
 struct sfx_copies {
     int count;
-    struct sfx_copy {
-        uint32_t *to;
-        const uint32_t *from;
-        int to_pitch, from_pitch;
-        int width, lines;
-    } items[8];
+    struct sfx_copy items[8];
 };
 
 SFX_C_LINKAGE size_t sfx_edge_bytes(const struct sfx_tile *tile, enum sfx_side side);
@@ -50,6 +52,8 @@ SFX_C_LINKAGE struct sfx_copies sfx_edge_copies(const struct sfx_edges *edges,
                                                 const struct sfx_tile *tile, void *cells,
                                                 void *buffers[]);
 
+/* `count` lines from `first` on, on a core. */
+SFX_C_LINKAGE void sfx_copy_lines(const struct sfx_copy *copy, int first, int count);
 SFX_C_LINKAGE void sfx_copy_cpu(struct sfx_copies copies);
 SFX_C_LINKAGE void sfx_copy_cuda(struct sfx_copies copies);
 

@@ -3,28 +3,11 @@
 #ifndef SFX_CODELETS_GRID_TAGGED_H
 #define SFX_CODELETS_GRID_TAGGED_H
 
-#include <stdint.h>
-#include <string.h>
-
-#include "base/portable.h"
+#include "codelets/elementary.h"
 
 enum {
     SFX_TAG_BITS = 36
 };
-
-SFX_INLINE uint64_t sfx_bits_of(double value)
-{
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-SFX_INLINE double sfx_double_of(uint64_t bits)
-{
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
 
 /* The rate is finite and not negative. */
 SFX_INLINE double sfx_tagged(double rate, uint64_t cell)

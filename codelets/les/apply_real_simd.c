@@ -1,12 +1,13 @@
 #include "codelets/les/apply.h"
-#include "codelets/sweep.h"
+#include "codelets/les/prefetch.h"
 
-SFX_INLINE void prefetch(const struct sfx_krylov_vectors *vectors, ptrdiff_t i, int j, int k)
+SFX_INLINE void prefetch(const struct sfx_krylov_vectors *vectors, ptrdiff_t i,
+                         struct sfx_line ahead)
 {
-    __builtin_prefetch(sfx_krylov_float(vectors, SFX_KRYLOV_GUESS, i, j + 1, k + 3));
-    __builtin_prefetch(sfx_krylov_real(vectors, SFX_KRYLOV_RESIDUAL, i, j, k + 2));
-    __builtin_prefetch(sfx_krylov_real(vectors, SFX_KRYLOV_SHADOW, i, j, k + 2));
-    __builtin_prefetch(sfx_krylov_real(vectors, SFX_KRYLOV_IMAGE, i, j, k + 2));
+    __builtin_prefetch(sfx_krylov_float(vectors, SFX_KRYLOV_GUESS, i, ahead.j + 1, ahead.k));
+    __builtin_prefetch(sfx_krylov_real(vectors, SFX_KRYLOV_RESIDUAL, i, ahead.j, ahead.k));
+    __builtin_prefetch(sfx_krylov_real(vectors, SFX_KRYLOV_SHADOW, i, ahead.j, ahead.k));
+    __builtin_prefetch(sfx_krylov_real(vectors, SFX_KRYLOV_IMAGE, i, ahead.j, ahead.k));
 }
 
 SFX_INLINE void apply(struct sfx_les_view v, struct sfx_krylov_vectors vectors, bool terrain)
@@ -15,8 +16,9 @@ SFX_INLINE void apply(struct sfx_les_view v, struct sfx_krylov_vectors vectors, 
     for (int j = 0; j < v.g.rows && !vectors.scalars->converged; j++) {
         for (int k = 0; k < v.g.levels; k++) {
             const struct sfx_layer layer = sfx_layer_at(&v.g, k);
+            const struct sfx_line ahead = sfx_line_ahead(&v.g, j, k);
             SFX_SWEEP(
-                i, v.g.columns, prefetch(&vectors, i, j, k),
+                i, v.g.columns, prefetch(&vectors, i, ahead),
                 sfx_krylov_add(sums, i, sfx_apply_cell(&v.g, &vectors, terrain, &layer, i, j)));
         }
     }

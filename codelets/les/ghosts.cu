@@ -10,8 +10,8 @@ static __global__ void mirror_kernel(const __grid_constant__ sfx_les_mesh mesh,
     int plane = sfx_item() / length;
     for (int side = 2 * axis; side < 2 * axis + 2; side++) {
         if (mesh.walls[side] && plane < fields * mesh.levels)
-            sfx_mirror_cell(&mesh, &mirror, fields, items, side, plane,
-                            (int)(sfx_item() % length) - 1);
+            sfx_mirror_cell(&mesh, &mirror, fields, items, side, plane / mesh.levels,
+                            plane % mesh.levels, (int)(sfx_item() % length) - 1);
     }
 }
 

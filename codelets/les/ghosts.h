@@ -37,6 +37,24 @@ typedef void sfx_fill_function(const struct sfx_les_mesh *mesh, const struct sfx
                                void *buffers[]);
 SFX_C_LINKAGE sfx_fill_function sfx_fill_ghosts_cpu;
 SFX_C_LINKAGE sfx_fill_function sfx_fill_ghosts_cuda;
+/* Only the ghost rows, and the ghosts of the two rows beside each. */
+SFX_C_LINKAGE sfx_fill_function sfx_fill_end_rows_cpu;
+
+/* The same on a core, row by row as a sweep advances, while the cells are in the cache. */
+struct sfx_filler {
+    const struct sfx_les_mesh *mesh;
+    struct sfx_mirror mirror;
+    int fields;
+    void *items;
+    struct sfx_copies sideways; /* what is left to copy, from the first row on */
+};
+
+SFX_C_LINKAGE struct sfx_filler sfx_filler_open(const struct sfx_les_mesh *mesh,
+                                                const struct sfx_edges *edges,
+                                                const struct sfx_mirror *mirror, int fields,
+                                                void *items, void *buffers[]);
+/* Fills what the stencils of row j need, beyond what those of the rows before it did. */
+SFX_C_LINKAGE void sfx_fill_for_row(const struct sfx_filler *filler, int j);
 
 /* The copies that publish such an array's edges. */
 SFX_C_LINKAGE struct sfx_copies sfx_les_edge_copies(const struct sfx_les_mesh *mesh,
@@ -51,16 +69,17 @@ SFX_INLINE struct sfx_tile sfx_les_tile(const struct sfx_les_mesh *mesh, int fie
 }
 
 SFX_INLINE void sfx_mirror_cell(const struct sfx_les_mesh *mesh, const struct sfx_mirror *mirror,
-                                int fields, void *items, int side, int plane, int along)
+                                int fields, void *items, int side, int field, int k, int along)
 {
     struct sfx_tile tile = sfx_les_tile(mesh, fields);
+    int plane = field * mesh->levels + k;
     int inside = side % 2 ? (side < SFX_YMIN ? tile.columns : tile.rows) - 1 : 0;
     int ghost = side % 2 ? inside + 1 : -1;
     ptrdiff_t from = side < SFX_YMIN ? sfx_tile_index(&tile, along, plane, inside)
                                      : sfx_tile_index(&tile, inside, plane, along);
     ptrdiff_t to = side < SFX_YMIN ? sfx_tile_index(&tile, along, plane, ghost)
                                    : sfx_tile_index(&tile, ghost, plane, along);
-    int sign = mirror->odd[side][plane / mesh->levels] ? -1 : 1;
+    int sign = mirror->odd[side][field] ? -1 : 1;
     size_t index = sfx_mirror_index(mesh, tile.planes, side, plane, along);
     if (mesh->single)
         ((float *)items)[to] = (float)sign * ((float *)items)[from] +

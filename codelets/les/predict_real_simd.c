@@ -39,12 +39,22 @@ SFX_INLINE struct sfx_level_face get_face(struct faces faces, ptrdiff_t i)
     return (struct sfx_level_face){faces.flux[i], faces.conductance[i], faces.known[i]};
 }
 
-static void find_wall_faces(struct sfx_les_view v, struct sfx_kind kind, int top, int j,
-                            struct faces faces)
+SFX_INLINE void prefetch_wall(const struct sfx_les_view *v, int field, int top, ptrdiff_t i, int j)
 {
-    SFX_INDEPENDENT
-    for (ptrdiff_t i = 0; i < v.g.columns; i++)
-        put_face(faces, i, sfx_wall_face(&v, kind, top, i, j));
+    __builtin_prefetch(sfx_surface(v, top, SFX_LES_CONDUCTANCE + field, i, j));
+    __builtin_prefetch(sfx_surface(v, top, SFX_LES_TARGET + field, i, j));
+    __builtin_prefetch(sfx_surface(v, top, SFX_LES_EXPLICIT_FLUX + field, i, j));
+    /* The four fields take turns at the other items that the predictor reads. */
+    const int others[] = {SFX_LES_FRICTION_VELOCITY, SFX_LES_STRESS, SFX_LES_INVERSE_REACH,
+                          SFX_LES_GIVEN_GRADIENT};
+    __builtin_prefetch(sfx_surface(v, top, others[field], i, j));
+}
+
+SFX_INLINE void find_wall_faces(const struct sfx_les_view *v, struct sfx_kind kind, int top, int j,
+                                struct faces faces)
+{
+    SFX_SWEEP(i, v->g.columns, prefetch_wall(v, kind.field, top, i, j + 1),
+              put_face(faces, i, sfx_wall_face(v, kind, top, i, j)));
 }
 
 static void add_near_wall(struct sfx_les_view v, int top, int field, int j, int k,
@@ -72,23 +82,23 @@ SFX_INLINE void find_forcing(const struct sfx_les_view *v, struct sfx_kind kind,
 }
 
 SFX_INLINE void prefetch_climb(const struct sfx_les_view *v, struct sfx_kind kind, ptrdiff_t i,
-                               int j, int k)
+                               struct sfx_line ahead)
 {
-    sfx_prefetch_cell(v, SFX_LES_OLDER, kind.field, i, j, k + 1);
-    sfx_prefetch_cell(v, SFX_LES_OLDEST, kind.field, i, j, k + 1);
-    sfx_prefetch_cell(v, SFX_LES_PREDICTED, kind.field, i, j, k + 2);
-    sfx_prefetch_stencil(v, SFX_LES_STATE, kind.field, i, j, k);
-    sfx_prefetch_cell(v, SFX_LES_FLUX, SFX_LES_U, i, j, k + 1);
-    sfx_prefetch_cell(v, SFX_LES_FLUX, SFX_LES_V, i, j, k + 1);
-    sfx_prefetch_cell(v, SFX_LES_FLUX, SFX_LES_V, i, j + 1, k + 1);
-    sfx_prefetch_cell(v, SFX_LES_FLUX, SFX_LES_W, i, j, k + 2);
+    sfx_prefetch_cell(v, SFX_LES_OLDER, kind.field, i, ahead);
+    sfx_prefetch_cell(v, SFX_LES_OLDEST, kind.field, i, ahead);
+    sfx_prefetch_cell(v, SFX_LES_PREDICTED, kind.field, i, ahead);
+    sfx_prefetch_stencil(v, SFX_LES_STATE, kind.field, i, ahead);
+    sfx_prefetch_cell(v, SFX_LES_FLUX, SFX_LES_U, i, ahead);
+    sfx_prefetch_cell(v, SFX_LES_FLUX, SFX_LES_V, i, ahead);
+    sfx_prefetch_cell(v, SFX_LES_FLUX, SFX_LES_V, i, (struct sfx_line){ahead.j + 1, ahead.k});
+    sfx_prefetch_cell(v, SFX_LES_FLUX, SFX_LES_W, i, ahead);
     if (kind.subgrid)
-        sfx_prefetch_stencil(v, SFX_LES_EDDY, 0, i, j, k);
+        sfx_prefetch_stencil(v, SFX_LES_EDDY, 0, i, ahead);
     if (kind.subgrid && kind.field != SFX_LES_THETA) {
         sfx_prefetch_stencil(v, SFX_LES_STATE, kind.field == SFX_LES_V ? SFX_LES_U : SFX_LES_V, i,
-                             j, k);
-        sfx_prefetch_cell(v, SFX_LES_STATE, kind.field == SFX_LES_W ? SFX_LES_U : SFX_LES_W, i, j,
-                          k + 2);
+                             ahead);
+        sfx_prefetch_cell(v, SFX_LES_STATE, kind.field == SFX_LES_W ? SFX_LES_U : SFX_LES_W, i,
+                          ahead);
     }
 }
 
@@ -107,14 +117,15 @@ SFX_INLINE void climb_line(const struct sfx_les_view *v, struct sfx_kind kind, s
                 add_near_wall(*v, top, kind.field, j, k, above);
         }
     } else {
-        find_wall_faces(*v, kind, 1, j, above);
+        find_wall_faces(v, kind, 1, j, above);
     }
 
     real *couplings = lines.couplings + (ptrdiff_t)k * v->g.pitch;
     const real *lower_couplings = k > 0 ? couplings - v->g.pitch : lines.zeros;
     const real *lower_values =
         k > 0 ? sfx_cell(v, SFX_LES_PREDICTED, kind.field, 0, j, k - 1) : lines.zeros;
-    SFX_SWEEP(i, v->g.columns, prefetch_climb(v, kind, i, j, k), {
+    const struct sfx_line ahead = sfx_line_ahead(&v->g, j, k);
+    SFX_SWEEP(i, v->g.columns, prefetch_climb(v, kind, i, ahead), {
         const struct sfx_eliminated lower = {lower_values[i], lower_couplings[i]};
         couplings[i] = sfx_predict_cell(v, kind, &layer, i, j, get_face(below, i),
                                         get_face(above, i), lower, lines.forcing[i])
@@ -125,7 +136,7 @@ SFX_INLINE void climb_line(const struct sfx_les_view *v, struct sfx_kind kind, s
 SFX_INLINE void climb(struct sfx_les_view v, struct sfx_kind kind, int j)
 {
     const struct lines lines = lines_of(&v);
-    find_wall_faces(v, kind, 0, j, lines.faces[0]);
+    find_wall_faces(&v, kind, 0, j, lines.faces[0]);
     memset(lines.zeros, 0, v.g.columns * sizeof(real));
     for (int k = 0; k < v.g.levels; k++) {
         if (k == 0 || k >= v.sponge_level || v.arrays[SFX_LES_SOURCE].origin)
@@ -141,12 +152,13 @@ SFX_INLINE void store_buoyancy(const struct sfx_les_view *v, bool terrain, int j
     real *buoyancy = sfx_cell(v, SFX_LES_PREDICTED, SFX_LES_BUOYANCY, 0, j, k);
     const real centre = sfx_level(&v->g, k, SFX_LES_CENTRE);
     const real flat_base = sfx_base_state(v, SFX_LES_THETA, centre);
-    SFX_SWEEP(i, v->g.columns,
-              sfx_prefetch_cell(v, SFX_LES_PREDICTED, SFX_LES_BUOYANCY, i, j, k - 4), {
-                  real z = sfx_true_height(v, terrain, centre, i, j);
-                  real base = terrain ? sfx_base_state(v, SFX_LES_THETA, z) : flat_base;
-                  buoyancy[i] = sfx_buoyancy_between(v, before[i], after[i], base);
-              });
+    SFX_SWEEP(
+        i, v->g.columns,
+        sfx_prefetch_cell(v, SFX_LES_PREDICTED, SFX_LES_BUOYANCY, i, (struct sfx_line){j, k - 4}), {
+            real z = sfx_true_height(v, terrain, centre, i, j);
+            real base = terrain ? sfx_base_state(v, SFX_LES_THETA, z) : flat_base;
+            buoyancy[i] = sfx_buoyancy_between(v, before[i], after[i], base);
+        });
 }
 
 static void descend(struct sfx_les_view v, struct sfx_kind kind, int j)

@@ -2,15 +2,16 @@
 #include "codelets/les/project.h"
 #include "codelets/stream.h"
 
-/* A line of results is made in the scratch and then streamed out, unless the grid fits the cache.
- */
+/* A line of results is made in the scratch and then streamed out, unless the grid fits the cache
+ * or its lines do not start cache lines. */
 struct outlet {
     real *made, *home;
 };
 
-static bool outgrows_cache(const struct sfx_les_mesh *mesh)
+static bool streams_out(const struct sfx_les_mesh *mesh)
 {
-    return (double)mesh->cells[0] * mesh->cells[1] * mesh->levels > 2e5;
+    return mesh->tile.lead == SFX_SWEEP_RUN &&
+           (double)mesh->cells[0] * mesh->cells[1] * mesh->levels > 2e5;
 }
 
 SFX_INLINE struct outlet outlet_to(const struct sfx_les_view *v, bool streams, int slot, real *home)
@@ -25,19 +26,18 @@ SFX_INLINE void let_out(const struct sfx_les_view *v, struct outlet outlet)
         sfx_stream(outlet.home, outlet.made, v->g.columns * sizeof(real));
 }
 
-static void fill_predicted(const struct sfx_les_arguments *a, void *buffers[])
+static struct sfx_filler predicted_filler(const struct sfx_les_arguments *a, void *buffers[])
 {
-    const struct sfx_mirror mirror = sfx_predicted_mirror(a, buffers);
-    sfx_les_fill(sfx_fill_ghosts_cpu, a, buffers, SFX_LES_PREDICTED, &mirror);
+    return sfx_les_filler(a, buffers, SFX_LES_PREDICTED, sfx_predicted_mirror(a, buffers));
 }
 
 /* Without theta, the buoyancy is fetched in vain from the next row. */
-SFX_INLINE void prefetch_predicted(const struct sfx_les_view *v, ptrdiff_t i, int j, int k)
+SFX_INLINE void prefetch_predicted(const struct sfx_les_view *v, ptrdiff_t i, struct sfx_line ahead)
 {
-    sfx_prefetch_cell(v, SFX_LES_PREDICTED, SFX_LES_U, i, j, k + 2);
-    sfx_prefetch_stencil(v, SFX_LES_PREDICTED, SFX_LES_V, i, j, k);
-    sfx_prefetch_cell(v, SFX_LES_PREDICTED, SFX_LES_W, i, j, k + 3);
-    sfx_prefetch_cell(v, SFX_LES_PREDICTED, SFX_LES_BUOYANCY, i, j, k + 3);
+    sfx_prefetch_cell(v, SFX_LES_PREDICTED, SFX_LES_U, i, ahead);
+    sfx_prefetch_stencil(v, SFX_LES_PREDICTED, SFX_LES_V, i, ahead);
+    sfx_prefetch_cell(v, SFX_LES_PREDICTED, SFX_LES_W, i, ahead);
+    sfx_prefetch_cell(v, SFX_LES_PREDICTED, SFX_LES_BUOYANCY, i, ahead);
 }
 
 /* Only flat ground has a direct solve. */
@@ -45,14 +45,16 @@ SFX_CPU_STAGE(sfx_les_divergence)
 {
     const struct sfx_les_arguments *a = arguments;
     const struct sfx_les_view v = sfx_les_view_of(a, buffers);
-    const bool streams = outgrows_cache(&a->mesh);
-    fill_predicted(a, buffers);
+    const bool streams = streams_out(&a->mesh);
+    const struct sfx_filler filler = predicted_filler(a, buffers);
     for (int j = 0; j < v.g.rows; j++) {
+        sfx_fill_for_row(&filler, j);
         for (int k = 0; k < v.g.levels; k++) {
             const struct sfx_layer layer = sfx_layer_at(&v.g, k);
             const struct outlet right_side =
                 outlet_to(&v, streams, 0, sfx_cell(&v, SFX_LES_EDDY, 0, 0, j, k));
-            SFX_SWEEP(i, v.g.columns, prefetch_predicted(&v, i, j, k),
+            const struct sfx_line ahead = sfx_line_ahead(&v.g, j, k);
+            SFX_SWEEP(i, v.g.columns, prefetch_predicted(&v, i, ahead),
                       right_side.made[i] = sfx_right_side_at(&v, false, &layer, i, j).value);
             let_out(&v, right_side);
         }
@@ -61,22 +63,26 @@ SFX_CPU_STAGE(sfx_les_divergence)
 }
 
 SFX_INLINE void prefetch_begin(const struct sfx_les_view *v,
-                               const struct sfx_krylov_vectors *vectors, ptrdiff_t i, int j, int k)
+                               const struct sfx_krylov_vectors *vectors, ptrdiff_t i,
+                               struct sfx_line ahead)
 {
-    prefetch_predicted(v, i, j, k);
-    sfx_prefetch_stencil(v, SFX_LES_PRESSURE, 0, i, j, k);
-    __builtin_prefetch(sfx_krylov_real(vectors, SFX_KRYLOV_RESIDUAL, i, j, k + 2));
-    __builtin_prefetch(sfx_krylov_real(vectors, SFX_KRYLOV_SHADOW, i, j, k + 2));
-    __builtin_prefetch(sfx_krylov_float(vectors, SFX_KRYLOV_INPUT, i, j, k + 2));
+    prefetch_predicted(v, i, ahead);
+    sfx_prefetch_stencil(v, SFX_LES_PRESSURE, 0, i, ahead);
+    __builtin_prefetch(sfx_krylov_real(vectors, SFX_KRYLOV_RESIDUAL, i, ahead.j, ahead.k));
+    __builtin_prefetch(sfx_krylov_real(vectors, SFX_KRYLOV_SHADOW, i, ahead.j, ahead.k));
+    __builtin_prefetch(sfx_krylov_float(vectors, SFX_KRYLOV_INPUT, i, ahead.j, ahead.k));
 }
 
-SFX_INLINE void begin_solve(struct sfx_les_view v, struct sfx_krylov_vectors vectors, bool terrain)
+SFX_INLINE void begin_solve(struct sfx_les_view v, struct sfx_krylov_vectors vectors,
+                            const struct sfx_filler *filler, bool terrain)
 {
     struct sfx_krylov_columns sums = sfx_krylov_columns_in(v.scratch, v.g.columns);
     for (int j = 0; j < v.g.rows; j++) {
+        sfx_fill_for_row(filler, j);
         for (int k = 0; k < v.g.levels; k++) {
             const struct sfx_layer layer = sfx_layer_at(&v.g, k);
-            SFX_SWEEP(i, v.g.columns, prefetch_begin(&v, &vectors, i, j, k),
+            const struct sfx_line ahead = sfx_line_ahead(&v.g, j, k);
+            SFX_SWEEP(i, v.g.columns, prefetch_begin(&v, &vectors, i, ahead),
                       sfx_krylov_add(sums, i, sfx_begin_cell(&v, &vectors, terrain, &layer, i, j)));
         }
     }
@@ -88,18 +94,20 @@ SFX_CPU_STAGE(sfx_les_residual)
     const struct sfx_les_arguments *a = arguments;
     const struct sfx_les_view v = sfx_les_view_of(a, buffers);
     const struct sfx_krylov_vectors vectors = sfx_krylov_vectors_of(&a->krylov, buffers);
-    fill_predicted(a, buffers);
-    a->mesh.terrain ? begin_solve(v, vectors, true) : begin_solve(v, vectors, false);
+    const struct sfx_filler filler = predicted_filler(a, buffers);
+    a->mesh.terrain ? begin_solve(v, vectors, &filler, true)
+                    : begin_solve(v, vectors, &filler, false);
 }
 
-SFX_INLINE void prefetch_correction(const struct sfx_les_view *v, ptrdiff_t i, int j, int k)
+SFX_INLINE void prefetch_correction(const struct sfx_les_view *v, ptrdiff_t i,
+                                    struct sfx_line ahead)
 {
-    sfx_prefetch_stencil(v, SFX_LES_PRESSURE, 0, i, j, k);
-    sfx_prefetch_cell(v, SFX_LES_PREDICTED, SFX_LES_V, i, j - 1, k + 1);
-    sfx_prefetch_cell(v, SFX_LES_PREDICTED, SFX_LES_BUOYANCY, i, j, k + 2);
+    sfx_prefetch_stencil(v, SFX_LES_PRESSURE, 0, i, ahead);
+    sfx_prefetch_cell(v, SFX_LES_PREDICTED, SFX_LES_V, i, (struct sfx_line){ahead.j - 1, ahead.k});
+    sfx_prefetch_cell(v, SFX_LES_PREDICTED, SFX_LES_BUOYANCY, i, ahead);
     SFX_UNROLL
     for (int field = 0; field <= SFX_LES_THETA; field++)
-        sfx_prefetch_cell(v, SFX_LES_PREDICTED, field, i, j, k + 1);
+        sfx_prefetch_cell(v, SFX_LES_PREDICTED, field, i, ahead);
 }
 
 /* correct_borders reads the velocity beside a wall again, so that must stay in the cache. */
@@ -123,7 +131,8 @@ SFX_INLINE void correct_line(const struct sfx_les_view *v, const bool *walls, bo
         flux[axis] =
             outlet_to(v, streams, 3 + axis, sfx_cell(v, SFX_LES_FLUX, axis, 0, j, layer->k));
     }
-    SFX_SWEEP(i, v->g.columns, prefetch_correction(v, i, j, layer->k), {
+    const struct sfx_line ahead = sfx_line_ahead(&v->g, j, layer->k);
+    SFX_SWEEP(i, v->g.columns, prefetch_correction(v, i, ahead), {
         const struct sfx_corrected cell = sfx_correct_cell(v, terrain, inner, layer, weights, i, j);
         velocity[0].made[i] = cell.velocity[0];
         velocity[1].made[i] = cell.velocity[1];
@@ -152,7 +161,7 @@ SFX_INLINE void correct_borders(const struct sfx_les_view *v, const bool *walls,
 
 SFX_INLINE void correct(struct sfx_les_view v, const struct sfx_les_mesh *mesh, bool terrain)
 {
-    const bool streams = outgrows_cache(mesh);
+    const bool streams = streams_out(mesh);
     for (int j = 0; j < v.g.rows; j++) {
         for (int k = 0; k < v.g.levels; k++) {
             const struct sfx_layer layer = sfx_layer_at(&v.g, k);

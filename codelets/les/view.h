@@ -79,6 +79,13 @@ static inline void sfx_les_fill(sfx_fill_function *fill, const struct sfx_les_ar
          sfx_les_buffer(a, buffers, role), buffers);
 }
 
+static inline struct sfx_filler sfx_les_filler(const struct sfx_les_arguments *a, void *buffers[],
+                                               enum sfx_les_role role, struct sfx_mirror mirror)
+{
+    return sfx_filler_open(&a->mesh, &a->edges, &mirror, a->planes[role] / a->mesh.levels,
+                           sfx_les_buffer(a, buffers, role), buffers);
+}
+
 /* The copies that publish the edges of an array, if the task does. */
 static inline struct sfx_copies sfx_les_published(const struct sfx_les_arguments *a,
                                                   void *buffers[], enum sfx_les_role role)

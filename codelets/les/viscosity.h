@@ -80,16 +80,20 @@ SFX_INLINE real sfx_mixing_length_squared(const struct sfx_les_view *v, bool ter
            (blend * (inertial + damping->viscous));
 }
 
-/* Along z, towards the cell below (0) or above (1). `inner` says that both exist. */
+/* Along z, towards the cell below (0) or above (1). `inner` says that both exist. At an end
+ * the rise is 0, and a factor brings in the wall's derivative, since a branch would not vectorise.
+ */
 SFX_INLINE real sfx_vertical_derivative(const struct sfx_les_view *v, bool inner,
                                         struct sfx_column column, const struct sfx_layer *layer,
                                         int field, int above, ptrdiff_t i, int j)
 {
     const real *c = sfx_cell(v, SFX_LES_STATE, field, i, j, layer->k);
-    if (!inner && (above ? layer->up : layer->down) == 0)
-        return *sfx_surface(v, above, SFX_LES_WALL_DERIVATIVE + field, i, j);
     real rise = above ? c[layer->up] - c[0] : c[0] - c[layer->down];
-    return rise * layer->inverse_gap[above] * column.inverse_stretch;
+    real derivative = rise * layer->inverse_gap[above] * column.inverse_stretch;
+    if (!inner)
+        derivative += (real)((above ? layer->up : layer->down) == 0) *
+                      *sfx_surface(v, above, SFX_LES_WALL_DERIVATIVE + field, i, j);
+    return derivative;
 }
 
 /* 2 S_ij S_ij from backward (0) or forward (1) differences. */
@@ -179,10 +183,11 @@ SFX_INLINE real sfx_close_cell(const struct sfx_les_view *v, const struct sfx_cl
     }
     /* A wall's own gradient drives no waves. */
     if (!inner)
-        stratification = v->buoyancy * (layer->up ? above : layer->down ? below : 0);
+        stratification = v->buoyancy * ((real)(layer->up != 0) * above +
+                                        (real)(!layer->up & (layer->down != 0)) * below);
     real square = sfx_rate_squared(v, closure, terrain, column, layer, eddy, stratification, i, j);
-    if (terrain && !inner && layer->k == 0) {
-        real coupling = *sfx_surface(v, 0, SFX_LES_COUPLING_RATE, i, j);
+    if (terrain && !inner) {
+        real coupling = (real)(layer->k == 0) * *sfx_surface(v, 0, SFX_LES_COUPLING_RATE, i, j);
         square = sfx_bounded_rate(SFX_MAX(2 * coupling * coupling, square));
     }
     return square;

@@ -2,11 +2,15 @@
 #include "codelets/les/viscosity.h"
 
 static __global__ void surface_kernel(const __grid_constant__ sfx_les_view v,
-                                      const __grid_constant__ sfx_closure closure)
+                                      const __grid_constant__ sfx_closure closure, bool terrain)
 {
     sfx_climb ends = sfx_own_climb(v.g.columns, v.g.rows, 2);
-    for (int top = ends.begin; top < ends.end; top++)
-        sfx_update_surface(&v, &closure.surfaces[top], top, ends.i, ends.j);
+    for (int top = ends.begin; top < ends.end; top++) {
+        const sfx_end end = sfx_end_of(&v, closure.surfaces[top], terrain, top);
+        sfx_similarity law;
+        sfx_find_similarity(&v, &end, ends.i, ends.j, 1, &law);
+        sfx_store_surface(&v, &end, ends.i, ends.j, &law, 0);
+    }
 }
 
 template <bool Terrain, bool Subgrid>
@@ -42,7 +46,7 @@ SFX_CUDA_STAGE(sfx_les_viscosity)
     sfx_mirror mirror = sfx_les_state_mirror(a, buffers);
     sfx_les_fill(sfx_fill_ghosts_cuda, a, buffers, SFX_LES_STATE, &mirror);
     sfx_spread ends = sfx_spread_over(v.g.columns, v.g.rows, 64, 2);
-    sfx_launch(surface_kernel, ends.blocks, ends.threads, v, closure);
+    sfx_launch(surface_kernel, ends.blocks, ends.threads, v, closure, a->mesh.terrain);
     sfx_spread spread = sfx_spread_cells(v.g.columns, v.g.rows, v.g.levels);
     sfx_launch(SFX_INSTANCE(viscosity_kernel, a->mesh.terrain, a->physics.subgrid), spread.blocks,
                spread.threads, v, closure);

@@ -51,7 +51,7 @@ SFX_CPU_STAGE(sfx_open_ghosts)
 {
     const struct sfx_patch_view v = sfx_patch_view_of(arguments, buffers);
     if (!v.a.inflow)
-        sfx_fill_patch_ends(sfx_fill_ghosts_cpu, &v.a, buffers);
+        sfx_fill_patch_ends(sfx_fill_end_rows_cpu, &v.a, buffers);
     for (int field = 0; field < v.a.fields; field++) {
         for (int k = 0; k < v.g.levels; k++) {
             SFX_INDEPENDENT

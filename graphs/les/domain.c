@@ -2,12 +2,17 @@
 
 #include "base/error.h"
 
-/* The first own cell of each line starts a cache line, and a burst of GPU memory. */
-static const int aligned_bytes = 64;
+/* The first own cell of each line starts a cache line, and a burst of GPU memory. Where that
+ * padding would be much of a line, it has only the alignment that the transforms need. */
+static int aligned_items(int columns, int item_size)
+{
+    return (columns > 256 / item_size ? 64 : 16) / item_size;
+}
 
 struct sfx_array_shape sfx_les_shape(const struct sfx_terrain *terrain, int planes, bool single)
 {
     int item_size = single ? sizeof(float) : sizeof(double);
+    int alignment = aligned_items(terrain->cells[0], item_size);
     return (struct sfx_array_shape){
         .columns = terrain->cells[0],
         .rows = terrain->cells[1],
@@ -16,8 +21,8 @@ struct sfx_array_shape sfx_les_shape(const struct sfx_terrain *terrain, int plan
         .ghost_x = 1,
         .ghost_y = 1,
         .item_size = item_size,
-        .lead = aligned_bytes / item_size,
-        .alignment = aligned_bytes / item_size,
+        .lead = alignment,
+        .alignment = alignment,
     };
 }
 

@@ -160,7 +160,14 @@ def test_instruction_sets(starflux, check, name, isa):
 
 @pytest.mark.parametrize(
     ("name", "ranks", "tiles"),
-    [("convective", 4, 4), ("channel", 3, 6), ("box", 2, 6), ("hill", 4, 4), ("walled-hill", 2, 2), ("valley", 2, 4)],
+    [
+        ("convective", 4, 4),
+        ("channel", 3, 6),
+        ("box", 2, 6),
+        ("hill", 4, 4),
+        ("walled-hill", 2, 2),
+        ("valley", 2, 4),
+    ],
 )
 def test_ranks(starflux, check, name, ranks, tiles):
     options = "--device", "cpu", "--tiles", tiles, "--workers", 1
