@@ -77,6 +77,9 @@ SFX_INLINE void sfx_look_up(const int32_t *table, sfx_bits first, int count, sfx
     uint32_t firsts[SFX_LG_LANES];
     memcpy(firsts, &first, sizeof firsts);
     for (int lane = 0; lane < SFX_LG_LANES; lane++) {
+#ifdef SFX_LG_VECTORS
+        __builtin_prefetch(table + firsts[lane] + 32); /* too many streams for a core to follow */
+#endif
         for (int k = 0; k < count; k++)
             ((uint32_t *)&values[k])[lane] = table[(size_t)firsts[lane] + k];
     }
