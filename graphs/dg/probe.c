@@ -12,6 +12,9 @@
 /* A smaller error is dropped, so that cells far from any cut cost no arithmetic and no memory. */
 static const double negligible = 1e-4 * SFX_CYCLE_TOLERANCE;
 
+/* The weight of a link along a closed ring: the cycles that remain are those of other axes. */
+static const double never_cut = 1e12;
+
 enum knowledge {
     UNSOLVED,
     EXACT,
@@ -29,6 +32,8 @@ struct sfx_probe {
     struct probed {
         unsigned char knowledge;
         bool stale, imports;
+        bool
+            is_due; /* its stand-in was solved since, and a subcell's last solve must follow that */
     } * cells;
     double *errors; /* by node, of the inexact cells */
     double *imported;
@@ -71,8 +76,9 @@ static void add_edges(struct sfx_probe *probe, int number, struct sfx_graph *gra
             for (int node = 0; node < cell->nodes; node++)
                 inflows[axis] += g[node];
         }
+        double weight = cell->closed_axes >> axis & 1 ? never_cut : inflows[axis];
         if (cell->links[axis] >= 0)
-            sfx_graph_add(graph, cell->links[axis], inflows[axis]);
+            sfx_graph_add(graph, cell->links[axis], weight);
         FOR_EACH_TERM (term, system, cell->links[axis]) {
             if (term->from.cell == SFX_IMPORTED)
                 note_import(probe, number, term->from.index);
@@ -80,6 +86,8 @@ static void add_edges(struct sfx_probe *probe, int number, struct sfx_graph *gra
                 sfx_graph_add(graph, term->from.cell, g[term->node] * fabs(term->weight));
         }
     }
+    if (sfx_system_stand_in(system, number) >= 0)
+        sfx_graph_add(graph, cell->twin, never_cut);
     sfx_graph_next(graph);
 }
 
@@ -88,7 +96,7 @@ static size_t most_solves(const struct sfx_system *system)
 {
     const double per_cell = 16, spare_solves = 0x1p25, spare_products = 0x1p33;
     const struct sfx_groups *groups = &system->domain->groups;
-    double nodes = (double)groups->nodes[system->group] / system->cell_count;
+    double nodes = (double)system->node_count / system->cell_count;
     double spare = fmin(spare_solves, spare_products / (nodes * nodes));
     return (size_t)fmin(per_cell * system->cell_count + spare / groups->count, INT32_MAX);
 }
@@ -154,9 +162,12 @@ static bool solve_if_worthwhile(struct sfx_probe *probe, int number)
     double errors[SFX_MOST_NODES];
     bool exact = has_exact_inflow(probe, cell) || try_solve(probe, cell, errors) < negligible;
     probed->stale = false;
-    if (probed->knowledge != UNSOLVED && !would_change(probe, number, exact ? NULL : errors))
+    if (probed->knowledge != UNSOLVED && !probed->is_due &&
+        !would_change(probe, number, exact ? NULL : errors))
         return false;
     remember(probe, number, exact ? NULL : errors);
+    probe->cells[sfx_system_original(probe->system, number)].is_due = true;
+    probed->is_due = false;
     FOR_EACH_EDGE (edge, &probe->downstream, number)
         probe->cells[edge->vertex].stale = true;
     SFX_APPEND(probe->solves->cells, probe->solves->count, probe->solves->capacity) = number;
@@ -210,7 +221,6 @@ struct sfx_probe *sfx_probe_create(const struct sfx_implicit *problem,
                                    const struct sfx_system *system, struct sfx_solve_list *solves,
                                    bool only_inflow)
 {
-    const struct sfx_groups *groups = &system->domain->groups;
     const struct sfx_borders *borders = system->borders;
     struct sfx_probe *probe = sfx_alloc(1, sizeof *probe);
     *probe = (struct sfx_probe){
@@ -219,7 +229,7 @@ struct sfx_probe *sfx_probe_create(const struct sfx_implicit *problem,
         .most_solves = most_solves(system),
         .needed = sfx_alloc(borders->count, sizeof(bool)),
         .cells = sfx_alloc(system->cell_count, sizeof(struct probed)),
-        .errors = sfx_alloc(groups->nodes[system->group], sizeof(double)),
+        .errors = sfx_alloc(system->node_count, sizeof(double)),
         .imported = sfx_alloc(borders->other_values, sizeof(double)),
     };
     struct sfx_graph upstream;
@@ -230,8 +240,7 @@ struct sfx_probe *sfx_probe_create(const struct sfx_implicit *problem,
     sfx_graph_order(&upstream, &probe->order);
     sfx_graph_reverse(&upstream, &probe->downstream);
     sfx_graph_release(&upstream);
-    if (system->domain->wavefronts)
-        cut_into_segments(probe, problem);
+    cut_into_segments(probe, problem);
     seed_errors(probe, only_inflow);
     return probe;
 }

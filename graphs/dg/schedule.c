@@ -107,9 +107,12 @@ static int gather(struct scheduler *s, int link, int reader)
 
 static struct sfx_sweep_cell make_cell(struct scheduler *s, int solve)
 {
-    const struct sfx_system_cell *cell = &s->system->cells[s->solves.cells[solve]];
-    struct sfx_sweep_cell made = {sfx_solve_is_last(&s->solves, solve) ? cell->node : ~cell->node,
-                                  cell->block, s->tallies[solve].slot = take_slot(s)};
+    int number = s->solves.cells[solve], original = sfx_system_original(s->system, number);
+    const struct sfx_system_cell *cell = &s->system->cells[number];
+    int node = s->system->cells[original].node;
+    bool is_final = number == original && sfx_solve_is_last(&s->solves, solve);
+    struct sfx_sweep_cell made = {is_final ? node : ~node, cell->block,
+                                  s->tallies[solve].slot = take_slot(s)};
     for (int axis = 0; axis < 3; axis++) {
         int link = cell->links[axis];
         struct sfx_system_value first = {link, cell->shifts[axis]};

@@ -6,11 +6,14 @@
 #include "base/memory.h"
 #include "codelets/dg/sweep.h"
 
-/* The time that a sweep would take if it filled the GPU, in waits for a level. */
+/* The time that a sweep would take if it filled its device, in waits for a level. On a core a
+ * wait is nearly as long as the solve of a small cell. */
 static double busy_time(const struct sfx_implicit *problem, const struct sfx_system *system)
 {
-    const double nodes_per_wait = 120e3, block_bytes_per_node = 32;
-    double nodes = (double)system->domain->groups.nodes[system->group] * problem->components +
+    const double nodes_per_wait = 120e3, block_bytes_per_node = 32, on_a_core = 7;
+    if (!system->domain->wavefronts)
+        return system->node_count / on_a_core;
+    double nodes = (double)system->node_count * problem->components +
                    (double)system->block_bytes / block_bytes_per_node;
     int lanes = system->domain->tiling->count == 1 ? SFX_MIN(problem->lanes, SFX_MOST_LANES) : 1;
     return lanes * nodes / nodes_per_wait;
@@ -24,7 +27,8 @@ int sfx_segment_length(const struct sfx_implicit *problem, const struct sfx_syst
     double length = fmax(2 * reach, sqrt(reach * busy));
     double cut = length + reach + busy * (1 + reach / length);
     /* Without repeats, several solves follow each other through the levels and share the waits. */
-    bool in_file = !problem->one_by_one && order->components == system->cell_count;
+    bool in_file = system->domain->wavefronts && !problem->one_by_one &&
+                   order->components == system->subcell_count;
     double whole = busy + (double)order->levels / (in_file ? SFX_MOST_SOLVES_PER_TASK : 1);
     return cut < worthwhile * whole ? (int)length : 0;
 }

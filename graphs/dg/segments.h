@@ -1,7 +1,7 @@
 /* Each level of a sweep waits for the one before, and those of a long or small mesh are too narrow
- * to fill a GPU. But a cell's influence dies within a few levels. So the levels are cut into
- * segments, which start side by side as if nothing flowed in; then the first levels of each are
- * solved again, as behind the cut of a cycle. */
+ * to fill a GPU, or even a core. But a cell's influence dies within a few levels. So the levels are
+ * cut into segments, which start side by side as if nothing flowed in; then the first levels of
+ * each are solved again, as behind the cut of a cycle. */
 #ifndef SFX_GRAPHS_DG_SEGMENTS_H
 #define SFX_GRAPHS_DG_SEGMENTS_H
 

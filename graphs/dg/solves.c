@@ -49,6 +49,7 @@ static void connect(struct sfx_solves *solves)
     for (int solve = 0; solve < solves->count; solve++) {
         const struct sfx_system_cell *cell = &system->cells[solves->cells[solve]];
         add_input(solves, solves->cells[solve], last_reader);
+        add_input(solves, sfx_system_stand_in(system, solves->cells[solve]), last_reader);
         for (int axis = 0; axis < 3; axis++) {
             add_input(solves, cell->links[axis], last_reader);
             FOR_EACH_TERM (term, system, cell->links[axis])
@@ -85,17 +86,19 @@ static void rank_cells(struct sfx_solves *solves)
 {
     const struct sfx_system *system = solves->system;
     solves->rank = sfx_alloc(system->cell_count, sizeof(int));
-    for (int member = 0, cell = 0; cell < system->cell_count; cell++) {
+    for (int member = 0, cell = 0; cell < system->subcell_count; cell++) {
         member += cell == system->first_cell[member + 1];
         solves->rank[cell] = ~member;
     }
     for (int solve = 0, ranked = 0; solve < solves->count; solve++) {
-        int member = ~solves->rank[solves->cells[solve]];
+        int member = ~solves->rank[sfx_system_original(system, solves->cells[solve])];
         if (member < 0)
             continue;
         rank_macrocell(solves, member, ranked);
         ranked += system->first_cell[member + 1] - system->first_cell[member];
     }
+    for (int cell = system->subcell_count; cell < system->cell_count; cell++)
+        solves->rank[cell] = solves->rank[sfx_system_original(system, cell)];
 }
 
 void sfx_solves_analyse(struct sfx_solves *solves, const struct sfx_system *system,

@@ -95,7 +95,7 @@ static int plan(struct draft *draft)
 /* A cell's own block comes from memory, and a shared one from the cache. */
 static double solve_seconds(const struct sfx_system *system, int components)
 {
-    double nodes = (double)system->domain->groups.nodes[system->group] / system->cell_count;
+    double nodes = (double)system->node_count / system->cell_count;
     return components * nodes * (0.6e-9 + 0.03e-9 * nodes) +
            0.1e-9 * (double)system->block_bytes / system->cell_count;
 }
@@ -107,7 +107,7 @@ static int count_work_arrays(const struct sfx_sweep *sweep, const struct sfx_sys
 {
     const int nodes_to_fill_a_gpu = 1 << 20;
     if (!system->domain->wavefronts || sweep->problem.one_by_one || sweep->rounds.has_cycle ||
-        sweep->rounds.solves[tile].count != (size_t)system->cell_count)
+        sweep->rounds.solves[tile].count != (size_t)system->subcell_count)
         return 1;
     int count = SFX_MOST_SOLVES_PER_TASK;
     while (count > 1 &&
@@ -140,7 +140,7 @@ static int open_programs(struct draft *draft)
         double cells = 0;
         FOR_EACH_TILE (tile, draft->sweep->problem.domain->tiling) {
             open_program(part, tile);
-            cells += draft->systems[tile].cell_count;
+            cells += draft->systems[tile].subcell_count;
         }
         SFX_TRY(sfx_sweep_plan_messages(part->sweep, cells));
     }

@@ -9,9 +9,10 @@
 #include "base/random.h"
 #include "meshes/tuple_table.h"
 
-/* In a uniform flow a block depends only on the degrees, and on how many subcells the flow crosses
- * along each axis in unit time. Rates that agree to twelve digits count as equal. */
-static struct sfx_tuple block_key(const struct sfx_flow *flow, int macrocell)
+/* In a uniform flow a block depends only on the degrees, the rings, and how many subcells the flow
+ * crosses along each axis in unit time. Rates that agree to twelve digits count as equal. */
+static struct sfx_tuple block_key(const struct sfx_flow *flow, int macrocell,
+                                  struct sfx_rings rings)
 {
     const struct sfx_resolution *resolution = sfx_resolution_of(flow->space, macrocell);
     double rows[3][3], rates[3], largest = 0;
@@ -32,32 +33,37 @@ static struct sfx_tuple block_key(const struct sfx_flow *flow, int macrocell)
     uint64_t hashes[2] = {exponent, ~(uint64_t)exponent};
     for (int axis = 0; axis < 3; axis++)
         for (int i = 0; i < 2; i++)
-            hashes[i] = sfx_key(sfx_key(hashes[i], resolution->degree[axis]),
-                                llrint(ldexp(rates[axis], 40 - exponent)));
+            hashes[i] =
+                sfx_key(sfx_key(hashes[i], resolution->degree[axis] + 16 * rings.lengths[axis]),
+                        llrint(ldexp(rates[axis], 40 - exponent)));
     struct sfx_tuple key;
     memcpy(&key, hashes, sizeof key);
     return key;
 }
 
-static void count_cells(struct sfx_system *system)
+/* Leaves room for fewer stand-ins than there are subcells on rings. */
+static void count_cells(struct sfx_system *system, const struct sfx_flow *flow)
 {
     const struct sfx_groups *groups = &system->domain->groups;
-    int member = 0;
+    int member = 0, on_rings = 0;
     system->first_cell =
         sfx_alloc(groups->first[system->group + 1] - groups->first[system->group] + 1, sizeof(int));
     FOR_EACH_MACROCELL (cell, groups, system->group) {
         const struct sfx_resolution *resolution = sfx_resolution_of(groups->space, cell);
         system->first_cell[++member] = system->cell_count += sfx_subcell_count(resolution);
         system->largest_cell = SFX_MAX(system->largest_cell, sfx_subcell_nodes(resolution));
+        on_rings += sfx_has_rings(sfx_rings_of(flow, cell)) ? sfx_subcell_count(resolution) : 0;
     }
-    system->cells = sfx_alloc(system->cell_count, sizeof *system->cells);
+    system->subcell_count = system->cell_count;
+    system->node_count = groups->nodes[system->group];
+    system->cells = sfx_alloc((size_t)system->cell_count + on_rings, sizeof *system->cells);
 }
 
 /* Shared blocks stay in the cache, so their columns are aligned; the others are packed. */
 static void lay_out(struct sfx_system *system, const struct sfx_flow *flow)
 {
     const struct sfx_groups *groups = &system->domain->groups;
-    count_cells(system);
+    count_cells(system, flow);
     struct sfx_tuple_table owners =
         sfx_tuple_table_make(groups->first[system->group + 1] - groups->first[system->group]);
     size_t lines = 0;
@@ -67,7 +73,11 @@ static void lay_out(struct sfx_system *system, const struct sfx_flow *flow)
         bool uniform = sfx_flow_is_uniform(flow, macrocell);
         int nodes = sfx_subcell_nodes(resolution);
         int pitch = uniform ? SFX_ROUND_UP(nodes, SFX_SWEEP_LINE) : nodes;
-        int owner = uniform ? sfx_tuple_table_add(&owners, block_key(flow, macrocell), number) : -1;
+        struct sfx_rings rings = sfx_rings_of(flow, macrocell);
+        size_t own_lines =
+            (1 + sfx_has_rings(rings)) * sfx_system_lines(system->dimension, nodes, pitch);
+        int owner =
+            uniform ? sfx_tuple_table_add(&owners, block_key(flow, macrocell, rings), number) : -1;
         for (int index = 0; index < sfx_subcell_count(resolution); index++, number++) {
             system->cells[number] = (struct sfx_system_cell){
                 .node = groups->offset[macrocell] + index * nodes,
@@ -75,7 +85,7 @@ static void lay_out(struct sfx_system *system, const struct sfx_flow *flow)
                 .nodes = (short)nodes,
                 .pitch = (short)pitch,
                 .owns_block = owner < 0};
-            lines += owner < 0 ? sfx_system_lines(system->dimension, nodes, pitch) : 0;
+            lines += owner < 0 ? own_lines : 0;
             owner = uniform && owner < 0 ? number : owner;
         }
     }
@@ -138,8 +148,11 @@ static int link_systems(void *context, int part, int parts)
 {
     const struct assembly *assembly = context;
     struct sfx_flow_meter meter = sfx_flow_meter_open(assembly->flow);
-    for (int tile = part; tile < assembly->domain->tiling->local; tile += parts)
+    for (int tile = part; tile < assembly->domain->tiling->local && !meter.status; tile += parts) {
         sfx_system_link(&assembly->systems[tile], &meter);
+        if (assembly->inverted && !meter.status)
+            meter.status = sfx_system_close_rings(&assembly->systems[tile], assembly->flow);
+    }
     return sfx_flow_meter_close(&meter);
 }
 

@@ -22,9 +22,11 @@ struct sfx_system_cell {
     unsigned block; /* as in a program */
     /* By axis: the cell whose solution, read from `shifts` on, is y_a; or one of the above. */
     int links[3];
+    int twin; /* a stand-in's original; a subcell's stand-in, or 0 */
     short shifts[3];
     short nodes, pitch;
     bool owns_block;
+    unsigned char closed_axes; /* a bit for the one along which its ring was closed */
 };
 
 /* A value in a cell's solution, or in the rows of the other sides of the borders. */
@@ -44,9 +46,11 @@ struct sfx_system {
     const struct sfx_borders *borders;
     int group, dimension;
 
-    int *first_cell; /* by the group's macrocells in turn, and then the count of all */
-    int cell_count, largest_cell;
+    int *first_cell; /* by the group's macrocells in turn, and then the count of subcells */
+    /* The subcells, and after them the stand-ins of system_rings.c. Those have nodes of their own
+     * after the group's, but read f from their originals and never change it. */
     struct sfx_system_cell *cells;
+    int subcell_count, cell_count, node_count, largest_cell;
 
     size_t block_bytes;
     double *blocks; /* the caller's memory: g_a, then A or its inverse B */
@@ -64,6 +68,19 @@ struct sfx_system *sfx_systems_lay_out(const struct sfx_domain *domain,
 int sfx_systems_assemble(struct sfx_system *systems, const struct sfx_domain *domain,
                          const struct sfx_flow *flow, double tau, bool inverted);
 void sfx_systems_release(struct sfx_system *systems, const struct sfx_domain *domain);
+
+/* The cell itself, unless it is a stand-in. */
+static inline int sfx_system_original(const struct sfx_system *system, int cell)
+{
+    return cell < system->subcell_count ? cell : system->cells[cell].twin;
+}
+
+/* That of a subcell, or SFX_NO_LINK. It must have read f before the subcell changes it. */
+static inline int sfx_system_stand_in(const struct sfx_system *system, int cell)
+{
+    int twin = system->cells[cell].twin;
+    return twin >= system->subcell_count ? twin : SFX_NO_LINK;
+}
 
 /* Where a node on a face of one of the group's macrocells lies. */
 struct sfx_system_value sfx_system_locate(const struct sfx_system *system,
@@ -98,10 +115,23 @@ static inline double *sfx_system_column(const struct sfx_system *system,
     return system->blocks + (size_t)cell->block * SFX_SWEEP_LINE + (size_t)column * cell->pitch;
 }
 
-/* The two halves of sfx_systems_assemble. */
+/* By axis, the subcells in each of a macrocell's short periodic rows, or 0. */
+struct sfx_rings {
+    int lengths[3];
+};
+
+struct sfx_rings sfx_rings_of(const struct sfx_flow *flow, int macrocell);
+
+static inline bool sfx_has_rings(struct sfx_rings rings)
+{
+    return rings.lengths[0] || rings.lengths[1] || rings.lengths[2];
+}
+
+/* The stages of sfx_systems_assemble. */
 bool sfx_system_fill_block(const struct sfx_system *system, struct sfx_flow_meter *meter,
                            struct sfx_local_subcell place, double tau, bool inverted);
 void sfx_system_link(struct sfx_system *system, struct sfx_flow_meter *meter);
+int sfx_system_close_rings(struct sfx_system *system, const struct sfx_flow *flow);
 
 /* The lines that a cell's block takes. */
 static inline size_t sfx_system_lines(int dimension, int nodes, int pitch)

@@ -86,6 +86,38 @@ def test_periodic_cycles_are_solved_to_round_off(starflux, mesh, velocity, step,
     assert_sweep_equals_direct(starflux, problem, "--tiles", 4, "--workers", workers)
 
 
+@pytest.mark.parametrize(
+    ("macrocells", "subcells", "velocity", "solves"),
+    [
+        ((12, 1), [8, 1], [1, -0.9], 1),
+        ((1, 12), [2, 8], [0.8, 1], 1.5),
+        ((12, 1), [8, 4], [-1, 0.9], 1.75),
+        ((4, 1, 1), [8, 1, 3], [1, 0.8, -0.9], 5 / 3),
+    ],
+)
+def test_short_periodic_rows_are_solved_without_repeats(
+    starflux, macrocells, subcells, velocity, solves
+):
+    """A row of n subcells takes 2 n - 1 solves, however often the flow goes round it in a step."""
+    mesh = {"box": box(*macrocells), "subcells": subcells}
+    problem = case(mesh, velocity, ROUGH, time={"step": 9, "steps": 3, "scheme": "dirk3"})
+    problem["boundaries"] |= {a: "periodic" for a, count in zip("xyz", macrocells) if count == 1}
+    assert_sweep_equals_direct(starflux, problem, "--tiles", 2)
+    assert starflux.run(problem).diagnostics["solves_per_subcell"] == pytest.approx(solves)
+
+
+@pytest.mark.parametrize(
+    ("mesh", "velocity"),
+    [
+        ({"box": box(40, 1), "subcells": [40, 2]}, [-1, 900]),
+        ({"box": box(3, 2, 1), "subcells": [5, 2, 4]}, [1, -4, 3]),
+    ],
+)
+def test_short_periodic_rows_may_lie_on_other_cycles(starflux, mesh, velocity):
+    problem = periodic(case(mesh, velocity, ROUGH, time={"cfl": 5, "steps": 3}))
+    assert_sweep_equals_direct(starflux, problem, "--tiles", 2)
+
+
 def test_a_step_too_long_for_its_cycles_is_refused(starflux):
     problem = periodic(case({"box": box(2, 2)}, [1, 0.7], ROUGH, time={"step": 1e7, "steps": 1}))
     assert "shorter step" in starflux.run(problem, "--tiles", 2, status=2).error
