@@ -61,24 +61,37 @@ SFX_INLINE int sfx_run_stride(struct sfx_weight_run run, int axis)
     return (axis > 0 ? run.degree[0] + 1 : 1) * (axis > 1 ? run.degree[1] + 1 : 1);
 }
 
-/* The gradient of the run's `values` at its node i. */
-SFX_INLINE void sfx_run_differentiate(struct sfx_quadrature quadrature, struct sfx_weight_run run,
-                                      const double *values, int i, double gradient[3])
+/* How to differentiate along an axis at a node of a run, and at those whole periods after it. */
+struct sfx_stencil {
+    const double *slopes, *across;
+    int first, stride, count; /* of the nodes on its line, counted from it */
+};
+
+SFX_INLINE struct sfx_stencil sfx_run_stencil(struct sfx_quadrature quadrature,
+                                              struct sfx_weight_run run, int i, int axis)
 {
-    int dimension = quadrature.dimension == 2 ? 2 : 3;
-    gradient[0] = gradient[1] = gradient[2] = 0;
-    SFX_UNROLL
-    for (int axis = 0; axis < dimension; axis++) {
-        int stride = sfx_run_stride(run, axis), place = i / stride % (run.degree[axis] + 1);
-        const double *slopes = sfx_quadrature_rules(quadrature)->slopes[run.degree[axis]][place];
-        const double *across = sfx_run_gradient(quadrature, run, i, axis);
-        double slope = 0;
-        for (int m = 0; m <= run.degree[axis]; m++)
-            slope += slopes[m] * values[i + (m - place) * stride];
+    int stride = sfx_run_stride(run, axis), place = i / stride % (run.degree[axis] + 1);
+    struct sfx_stencil stencil = {sfx_quadrature_rules(quadrature)->slopes[run.degree[axis]][place],
+                                  sfx_run_gradient(quadrature, run, i, axis), -place * stride,
+                                  stride, run.degree[axis] + 1};
+    return stencil;
+}
+
+/* Adds an axis's share to the gradients of a vector at `node`. Its components lie `pitch` apart. */
+SFX_INLINE void sfx_stencil_apply(struct sfx_stencil stencil, int dimension, const double *node,
+                                  size_t pitch, double gradients[3][3])
+{
+    double slopes[3] = {0, 0, 0};
+    node += stencil.first;
+    for (int m = 0; m < stencil.count; m++, node += stencil.stride) {
         SFX_UNROLL
-        for (int k = 0; k < dimension; k++)
-            gradient[k] += slope * across[k];
+        for (int c = 0; c < dimension; c++)
+            slopes[c] += stencil.slopes[m] * node[c * pitch];
     }
+    SFX_UNROLL
+    for (int k = 0; k < dimension * dimension; k++)
+        gradients[k / dimension][k % dimension] +=
+            slopes[k / dimension] * stencil.across[k % dimension];
 }
 
 #endif

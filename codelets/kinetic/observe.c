@@ -10,8 +10,8 @@ SFX_INLINE void observe(struct sfx_variant v, const struct sfx_kinetic_observe *
         for (int first = run.first; first < run.first + run.count; first += run.period)
             for (int i = 0; i < run.period; i++)
                 sfx_kinetic_observe_node(v, o, first + i, weights[i], totals);
-        for (int i = 0; i < run.count; i++)
-            sfx_kinetic_observe_curl(v, o, run, i, totals);
+        for (int i = 0; i < run.period; i++)
+            sfx_kinetic_observe_curl(v, o, run, i, run.count, totals);
     }
     for (int index = 0; index < o->boundary.traces.count; index++)
         sfx_kinetic_add_force(v, &o->boundary, index, totals + SFX_KINETIC_FORCE);
@@ -19,8 +19,8 @@ SFX_INLINE void observe(struct sfx_variant v, const struct sfx_kinetic_observe *
 
 static void observe_cpu(void *buffers[], void *arguments)
 {
-    struct sfx_kinetic_observe *o = arguments;
-    sfx_kinetic_find_observed(o, buffers);
+    sfx_kinetic_find_observed(arguments, buffers);
+    const struct sfx_kinetic_observe own = *(struct sfx_kinetic_observe *)arguments, *o = &own;
     double totals[SFX_KINETIC_TOTALS];
     sfx_kinetic_clear_totals(totals);
 #define OBSERVE(model, dimension) observe((struct sfx_variant){model, dimension}, o, totals)

@@ -19,7 +19,7 @@ static __global__ void __launch_bounds__(SFX_BLOCK)
                                      totals);
         __syncthreads();
         for (int i = threadIdx.x; i < run.count; i += blockDim.x)
-            sfx_kinetic_observe_curl({Model, Dimension}, &o, run, i, totals);
+            sfx_kinetic_observe_curl({Model, Dimension}, &o, run, i, i + 1, totals);
     }
     for (int index = (int)sfx_item(); index < o.boundary.traces.count;
          index += gridDim.x * blockDim.x)

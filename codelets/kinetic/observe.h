@@ -71,23 +71,35 @@ SFX_INLINE void sfx_kinetic_observe_node(struct sfx_variant v, const struct sfx_
         sfx_keep_larger(&totals[SFX_KINETIC_NEGATED_PRESSURE], -fields[s.pressure]);
 }
 
-/* In a plane its one component, and in space its magnitude. The run's fields must be complete. */
-SFX_INLINE void sfx_kinetic_observe_curl(struct sfx_variant v, const struct sfx_kinetic_observe *o,
-                                         struct sfx_weight_run run, int i, double *totals)
+/* In a plane its one component, and in space its magnitude. */
+SFX_INLINE void sfx_kinetic_curl_at(struct sfx_kinetic_shape s, const struct sfx_kinetic_observe *o,
+                                    const struct sfx_stencil *stencils, int node, double *totals)
 {
-    struct sfx_kinetic_shape s = sfx_model_shape(v);
     double slopes[3][3] = {{0}}, squares = 0, curl = 0;
-    if (s.curl_of == SFX_NONE)
-        return;
-    FOR_UNROLLED (a, s.dimension)
-        sfx_run_differentiate(o->quadrature, run, sfx_observed(o, s.curl_of + a, run.first), i,
-                              slopes[a]);
+    FOR_UNROLLED (axis, s.dimension)
+        sfx_stencil_apply(stencils[axis], s.dimension, sfx_observed(o, s.curl_of, node),
+                          o->boundary.state.pitch, slopes);
     FOR_UNROLLED (a, s.dimension == 2 ? 1 : 3) {
         curl = slopes[(a + 1) % 3][a] - slopes[a][(a + 1) % 3];
         squares += curl * curl;
     }
-    *sfx_observed(o, s.fields, run.first + i) = s.dimension == 2 ? curl : sqrt(squares);
-    sfx_keep_larger(&totals[SFX_KINETIC_CURL], sqrt(squares));
+    double magnitude = s.dimension == 2 ? fabs(curl) : sqrt(squares);
+    *sfx_observed(o, s.fields, node) = s.dimension == 2 ? curl : magnitude;
+    sfx_keep_larger(&totals[SFX_KINETIC_CURL], magnitude);
+}
+
+/* At the run's nodes i, i + period and so on before `end`. The run's fields must be complete. */
+SFX_INLINE void sfx_kinetic_observe_curl(struct sfx_variant v, const struct sfx_kinetic_observe *o,
+                                         struct sfx_weight_run run, int i, int end, double *totals)
+{
+    struct sfx_kinetic_shape s = sfx_model_shape(v);
+    struct sfx_stencil stencils[3];
+    if (s.curl_of == SFX_NONE)
+        return;
+    FOR_UNROLLED (axis, s.dimension)
+        stencils[axis] = sfx_run_stencil(o->quadrature, run, i, axis);
+    for (; i < end; i += run.period)
+        sfx_kinetic_curl_at(s, o, stencils, run.first + i, totals);
 }
 
 /* Adds the momentum that the fluid gives to the boundary in unit time. For a lattice that leaves
