@@ -100,6 +100,15 @@ static void restore_line(const struct tile *tile, ptrdiff_t line, real *modes)
         copy_line(cells, place.stride, tile->gathered, 1, tile->task->shape.cells[0]);
 }
 
+/* A single mode is not worth a call. */
+SFX_INLINE void copy_modes(real *to, const real *from, ptrdiff_t reals)
+{
+    if (reals == 2)
+        memcpy(to, from, 2 * sizeof(real));
+    else
+        memcpy(to, from, reals * sizeof(real));
+}
+
 /* Between the group and `count` lines of every block. */
 SFX_INLINE void move_group(const struct tile *tile, ptrdiff_t first, int count, bool to_blocks)
 {
@@ -109,7 +118,7 @@ SFX_INLINE void move_group(const struct tile *tile, ptrdiff_t first, int count, 
         real *stored = (real *)sfx_buffer(tile->blocks, block) + first * reals;
         real *held = tile->group + 2 * (ptrdiff_t)cuts[block];
         for (int line = 0; line < count; line++, stored += reals, held += tile->pitch)
-            memcpy(to_blocks ? stored : held, to_blocks ? held : stored, reals * sizeof(real));
+            copy_modes(to_blocks ? stored : held, to_blocks ? held : stored, reals);
     }
 }
 

@@ -13,9 +13,12 @@ struct carry {
     sfx_eliminated lower;
 };
 
+/* Those of theta wait where the descent will put the buoyancy. */
 static __device__ real *coupling_at(const sfx_les_view &v, int field, int i, int j, int k)
 {
-    return (real *)v.scratch + (((j * v.fields + field) * v.g.levels + k) * v.g.pitch + i);
+    if (field == SFX_LES_THETA)
+        return sfx_cell(&v, SFX_LES_PREDICTED, SFX_LES_BUOYANCY, i, j, k);
+    return (real *)v.scratch + (((j * 3 + field) * v.g.levels + k) * v.g.pitch + i);
 }
 
 template <bool Terrain, bool Subgrid, int Field>

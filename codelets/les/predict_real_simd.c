@@ -152,13 +152,14 @@ SFX_INLINE void store_buoyancy(const struct sfx_les_view *v, bool terrain, int j
     real *buoyancy = sfx_cell(v, SFX_LES_PREDICTED, SFX_LES_BUOYANCY, 0, j, k);
     const real centre = sfx_level(&v->g, k, SFX_LES_CENTRE);
     const real flat_base = sfx_base_state(v, SFX_LES_THETA, centre);
-    SFX_SWEEP(
-        i, v->g.columns,
-        sfx_prefetch_cell(v, SFX_LES_PREDICTED, SFX_LES_BUOYANCY, i, (struct sfx_line){j, k - 4}), {
-            real z = sfx_true_height(v, terrain, centre, i, j);
-            real base = terrain ? sfx_base_state(v, SFX_LES_THETA, z) : flat_base;
-            buoyancy[i] = sfx_buoyancy_between(v, before[i], after[i], base);
-        });
+    struct sfx_line ahead = sfx_line_ahead(&v->g, j, v->g.levels - 1 - k);
+    ahead.k = v->g.levels - 1 - ahead.k; /* for a descent */
+    SFX_SWEEP(i, v->g.columns, sfx_prefetch_cell(v, SFX_LES_PREDICTED, SFX_LES_BUOYANCY, i, ahead),
+              {
+                  real z = sfx_true_height(v, terrain, centre, i, j);
+                  real base = terrain ? sfx_base_state(v, SFX_LES_THETA, z) : flat_base;
+                  buoyancy[i] = sfx_buoyancy_between(v, before[i], after[i], base);
+              });
 }
 
 static void descend(struct sfx_les_view v, struct sfx_kind kind, int j)

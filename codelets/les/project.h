@@ -147,18 +147,23 @@ SFX_INLINE real sfx_face_lift(const struct sfx_les_view *v, bool terrain, bool i
     const int k = layer->k;
     const int other = above ? layer->up : layer->down;
     const real *p = sfx_cell(v, SFX_LES_PRESSURE, 0, i, j, k);
-    if (inner || other)
-        return (sfx_buoyancy_at(v, i, j, k, 0) + sfx_buoyancy_at(v, i, j, k, other)) / 2 -
-               (above ? p[other] - p[0] : p[0] - p[other]) * layer->inverse_gap[above] *
-                   column.inverse_stretch;
+    real lift = (sfx_buoyancy_at(v, i, j, k, 0) + sfx_buoyancy_at(v, i, j, k, other)) / 2 -
+                (above ? p[other] - p[0] : p[0] - p[other]) * layer->inverse_gap[above] *
+                    column.inverse_stretch;
+    if (inner)
+        return lift;
     real decay = layer->face_decay[above];
     real own = sfx_across_level(v, terrain, column, decay, i, j, k, 0);
     real next =
         sfx_across_level(v, terrain, column, decay, i, j, k, above ? layer->down : layer->up);
     real flux = own + (own - next) * layer->inverse_gap[!above] / (2 * layer->inverse_thickness);
     real slope[2] = {column.slope[0] * decay, column.slope[1] * decay};
-    return (slope[0] * along_level[0] + slope[1] * along_level[1] - flux * v->inverse_dt) /
-           (1 + slope[0] * slope[0] + slope[1] * slope[1]);
+    real stopping = -flux * v->inverse_dt;
+    if (terrain)
+        stopping = (slope[0] * along_level[0] + slope[1] * along_level[1] + stopping) /
+                   (1 + slope[0] * slope[0] + slope[1] * slope[1]);
+    /* A branch would not vectorise. */
+    return (real)(other != 0) * lift + (real)(other == 0) * stopping;
 }
 
 /* The same force along a cell's level, per horizontal distance. */

@@ -110,6 +110,17 @@ SFX_INLINE void prefetch_correction(const struct sfx_les_view *v, ptrdiff_t i,
         sfx_prefetch_cell(v, SFX_LES_PREDICTED, field, i, ahead);
 }
 
+/* What is written in place must be fetched too. */
+SFX_INLINE void prefetch_corrected(const struct sfx_les_view *v, ptrdiff_t i, struct sfx_line ahead)
+{
+    SFX_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        sfx_prefetch_cell(v, SFX_LES_STATE, axis, i, ahead);
+        sfx_prefetch_cell(v, SFX_LES_FLUX, axis, i, ahead);
+    }
+    sfx_prefetch_cell(v, SFX_LES_STATE, v->fields - 1, i, ahead);
+}
+
 /* correct_borders reads the velocity beside a wall again, so that must stay in the cache. */
 SFX_INLINE bool meets_wall(const struct sfx_les_view *v, const bool *walls, int axis, int j)
 {
@@ -132,6 +143,8 @@ SFX_INLINE void correct_line(const struct sfx_les_view *v, const bool *walls, bo
             outlet_to(v, streams, 3 + axis, sfx_cell(v, SFX_LES_FLUX, axis, 0, j, layer->k));
     }
     const struct sfx_line ahead = sfx_line_ahead(&v->g, j, layer->k);
+    for (ptrdiff_t i = 0; !streams && i <= v->g.columns; i += SFX_SWEEP_RUN)
+        prefetch_corrected(v, i, ahead);
     SFX_SWEEP(i, v->g.columns, prefetch_correction(v, i, ahead), {
         const struct sfx_corrected cell = sfx_correct_cell(v, terrain, inner, layer, weights, i, j);
         velocity[0].made[i] = cell.velocity[0];

@@ -18,7 +18,8 @@ SFX_INLINE void prefetch_batch(const struct sfx_les_view *v, int top, int i, int
             __builtin_prefetch(sfx_at(&v->g, walls, column, row, 4 * top + field));
         for (int plane = SFX_LES_MAPPED_Z0; !top && plane < SFX_LES_WALL_PLANES; plane++)
             __builtin_prefetch(sfx_at(&v->g, walls, column, row, plane));
-        __builtin_prefetch(sfx_at(&v->g, v->g.ground, column, row, SFX_LES_HEIGHT));
+        for (int plane = 0; plane < SFX_LES_GROUND_PLANES; plane++)
+            __builtin_prefetch(sfx_at(&v->g, v->g.ground, column, row, plane));
     }
 }
 

@@ -42,6 +42,12 @@ enum sfx_les_role {
     SFX_LES_ROLES
 };
 
+/* No stencil reads the tendencies, so they have no ghost rows. */
+SFX_INLINE int sfx_les_ghost_rows(int role)
+{
+    return role != SFX_LES_OLDER && role != SFX_LES_OLDEST;
+}
+
 enum {
     SFX_LES_BASE_POINTS = 4097,
     SFX_LES_PREDICTOR_LINES = 8 /* of a core's scratch, beside one per level */

@@ -56,9 +56,12 @@ static inline struct sfx_les_view sfx_les_view_of(const struct sfx_les_arguments
         physics->sponge_level,
         (real)physics->smagorinsky,
         {physics->near_wall_faces[0], physics->near_wall_faces[1]}};
-    for (int role = 0; role < SFX_LES_ARRAYS; role++)
+    for (int role = 0; role < SFX_LES_ARRAYS; role++) {
+        struct sfx_les_mesh mesh = a->mesh;
+        mesh.tile.ghost_y = sfx_les_ghost_rows(role);
         view.arrays[role] =
-            sfx_field_of(&a->mesh, sfx_buffer(buffers, a->buffers[role]), a->planes[role]);
+            sfx_field_of(&mesh, sfx_buffer(buffers, a->buffers[role]), a->planes[role]);
+    }
     return view;
 }
 

@@ -168,12 +168,13 @@ static double shape_arrays(struct sfx_les *les)
     double bytes = 0;
     for (int role = 0; role < SFX_LES_ARRAYS; role++) {
         les->arrays[role].shape = sfx_les_shape(&domain->terrain, planes[role], domain->single);
+        les->arrays[role].shape.ghost_y = sfx_les_ghost_rows(role);
         bytes += sfx_array_bytes(domain->tiling, &les->arrays[role].shape);
     }
     return bytes;
 }
 
-/* The predictor's: on a core for a row of columns, on a GPU for all of them. */
+/* The predictor's: on a core for a row of columns, on a GPU for the velocities of all. */
 static size_t scratch_bytes(const struct sfx_les *les)
 {
     const size_t for_sums = 4096;
@@ -182,8 +183,9 @@ static size_t scratch_bytes(const struct sfx_les *les)
     FOR_EACH_TILE (tile, tiling) {
         struct sfx_tile place =
             sfx_array_tile(tiling, &les->arrays[SFX_LES_STATE].shape, tiling->first + tile);
-        size_t lines = place.planes * (size_t)(les->domain.uses_gpus ? place.rows : 1) +
-                       (size_t)4 * SFX_LES_PREDICTOR_LINES;
+        size_t on_gpu =
+            (size_t)les->domain.uses_gpus * 3 * les->domain.terrain.cells[2] * place.rows;
+        size_t lines = SFX_MAX(on_gpu, (size_t)place.planes) + (size_t)4 * SFX_LES_PREDICTOR_LINES;
         most = SFX_MAX(most, for_sums + lines * place.pitch * place.item_size);
     }
     return most;
