@@ -224,27 +224,43 @@ SFX_INLINE void take_pass(bool folded, const struct sfx_lg_work *work, struct sf
 }
 
 SFX_INLINE void take_folded_pass(const struct sfx_lg_work *work, int words,
-                                 const struct sfx_lg_bands *bands, const struct sfx_lg_pass *pass)
+                                 const struct sfx_lg_pass *pass)
 {
-    const struct sfx_lg_work folded = sfx_lg_folded_work(work, words, bands);
+    const struct sfx_lg_bands bands = sfx_lg_bands_of(&work->sites.tile);
+    const struct sfx_lg_work folded = sfx_lg_folded_work(work, words, &bands);
     if (pass->starts_round)
-        sfx_lg_fold(&work->sites, bands, folded.sites);
-    take_pass(true, &folded, *bands, pass);
+        sfx_lg_fold(&work->sites, &bands, folded.sites);
+    take_pass(true, &folded, bands, pass);
     if (pass->margin == 0 || pass->ends_in_sample)
-        sfx_lg_unfold(folded.sites, bands, &work->sites);
+        sfx_lg_unfold(folded.sites, &bands, &work->sites);
+}
+
+/* These three stay apart, as one function of them all takes long to compile. */
+static __attribute__((noinline)) void pass_along_rows(const struct sfx_lg_work *work,
+                                                      const struct sfx_lg_pass *pass)
+{
+    take_pass(false, work, sfx_lg_one_band(&work->sites.tile), pass);
+}
+
+static __attribute__((noinline)) void pass_in_bands(const struct sfx_lg_work *work,
+                                                    const struct sfx_lg_pass *pass)
+{
+    take_folded_pass(work, work->sites.tile.columns, pass);
+}
+
+/* A row of one vector would spend a third of its time on a loop and its addresses. */
+static __attribute__((noinline)) void pass_of_one_word(const struct sfx_lg_work *work,
+                                                       const struct sfx_lg_pass *pass)
+{
+    take_folded_pass(work, 1, pass);
 }
 
 void SFX_SIMD_DEFINE(sfx_lg_pass)(const struct sfx_lg_work *work, const struct sfx_lg_pass *pass)
 {
-    const struct sfx_tile *tile = &work->sites.tile;
-    if (!sfx_lg_is_folded(tile)) {
-        take_pass(false, work, sfx_lg_one_band(tile), pass);
-        return;
-    }
-    /* A row of one vector would spend a third of its time on a loop and its addresses. */
-    const struct sfx_lg_bands bands = sfx_lg_bands_of(tile);
-    if (tile->columns == 1)
-        take_folded_pass(work, 1, &bands, pass);
+    if (!sfx_lg_is_folded(&work->sites.tile))
+        pass_along_rows(work, pass);
+    else if (work->sites.tile.columns > 1)
+        pass_in_bands(work, pass);
     else
-        take_folded_pass(work, tile->columns, &bands, pass);
+        pass_of_one_word(work, pass);
 }
