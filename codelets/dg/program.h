@@ -16,7 +16,7 @@
 enum {
     SFX_SWEEP_LINE = 8,         /* doubles; slots and blocks start on multiples of it */
     SFX_SWEEP_PADDING = 64,     /* cells that follow the last, for prefetching */
-    SFX_SWEEP_ROW_PADDING = 192 /* the same for rows */
+    SFX_SWEEP_ROW_PADDING = 128 /* the same for rows */
 };
 
 struct __attribute__((aligned(8))) sfx_sweep_cell {
@@ -28,7 +28,8 @@ struct __attribute__((aligned(8))) sfx_sweep_cell {
 };
 
 /* work[to] = work[from], or if there is a count, the sum of so many terms from `from` on. The
- * complement of a place on the boundary stands for inflow[~from] or outflow[~to]. */
+ * complement of a place on the boundary stands for inflow[~from] or outflow[~to]. Only in a core's
+ * program, a negative count copies so many values in a row. */
 struct sfx_sweep_row {
     int to, from, count;
 };
@@ -81,16 +82,25 @@ SFX_INLINE const double *sfx_sweep_block(const double *blocks, unsigned block)
     return blocks + (size_t)block * SFX_SWEEP_LINE;
 }
 
+/* Those of a row that copies. NULL stands for zeros. */
+SFX_INLINE const double *sfx_sweep_origin(const struct sfx_sweep_pass *pass,
+                                          struct sfx_sweep_row row)
+{
+    return row.from >= 0 ? pass->work + row.from : pass->inflow ? pass->inflow + ~row.from : NULL;
+}
+
+SFX_INLINE double *sfx_sweep_target(const struct sfx_sweep_pass *pass, struct sfx_sweep_row row)
+{
+    return row.to >= 0 ? pass->work + row.to : pass->outflow + ~row.to;
+}
+
 SFX_INLINE void sfx_sweep_gather(const struct sfx_sweep_pass *pass, struct sfx_sweep_row row)
 {
-    double value = 0;
-    if (row.from < 0 && pass->inflow)
-        value = pass->inflow[~row.from];
-    if (row.from >= 0 && row.count == 0)
-        value = pass->work[row.from];
+    const double *origin = row.count == 0 ? sfx_sweep_origin(pass, row) : NULL;
+    double value = origin ? *origin : 0;
     for (int i = row.from; i < row.from + row.count; i++)
         value += pass->terms[i].weight * pass->work[pass->terms[i].from];
-    *(row.to < 0 ? pass->outflow + ~row.to : pass->work + row.to) = value;
+    *sfx_sweep_target(pass, row) = value;
 }
 
 /* The arithmetic of a node, for numbers and for vectors of them. `LOAD` and `STORE` take an

@@ -117,6 +117,14 @@ SFX_INLINE void solve_level(const struct sfx_sweep_pass *pass, const struct sfx_
     }
 }
 
+SFX_INLINE void copy_run(const struct sfx_sweep_pass *pass, struct sfx_sweep_row row)
+{
+    const double *origin = sfx_sweep_origin(pass, row);
+    double *target = sfx_sweep_target(pass, row);
+    for (int i = 0, nodes = -row.count; i < nodes; i += SFX_LANES)
+        STORE(target + i, origin ? LOAD(origin + i) : (sfx_vector){0});
+}
+
 /* Only parts of the boundary's arrays are used, so the processor does not foresee which. */
 SFX_INLINE void gather_level(const struct sfx_sweep_pass *pass, const struct sfx_sweep_level *level)
 {
@@ -127,7 +135,10 @@ SFX_INLINE void gather_level(const struct sfx_sweep_pass *pass, const struct sfx
             __builtin_prefetch(pass->inflow + ~later->from);
         if (later->to < 0)
             __builtin_prefetch(pass->outflow + ~later->to, 1);
-        sfx_sweep_gather(pass, *row);
+        if (row->count < 0)
+            copy_run(pass, *row);
+        else
+            sfx_sweep_gather(pass, *row);
     }
 }
 

@@ -133,13 +133,33 @@ static void add_level(struct sfx_schedule *schedule, struct sfx_sweep_level leve
     }
 }
 
-static struct sfx_sweep_level store_rows(struct sfx_schedule *schedule, struct row_list *rows)
+static int place_after(int place, int count)
 {
-    struct sfx_sweep_level level = {(int)schedule->row_count, (int)rows->count};
+    return place < 0 ? ~(~place + count) : place + count;
+}
+
+/* Lengthens a row that copies, if the next one goes on where it ends. */
+static bool join_rows(struct sfx_sweep_row *row, struct sfx_sweep_row next)
+{
+    int length = SFX_MAX(-row->count, 1);
+    if (row->count > 0 || next.count > 0 || next.from != place_after(row->from, length) ||
+        next.to != place_after(row->to, length))
+        return false;
+    row->count = -(length + 1);
+    return true;
+}
+
+static struct sfx_sweep_level store_rows(struct scheduler *s, struct row_list *rows)
+{
+    struct sfx_schedule *schedule = s->schedule;
+    size_t first = schedule->row_count;
     for (size_t i = 0; i < rows->count; i++)
-        SFX_APPEND(schedule->rows, schedule->row_count, schedule->row_capacity) = rows->items[i];
+        if (s->wide || i == 0 ||
+            !join_rows(&schedule->rows[schedule->row_count - 1], rows->items[i]))
+            SFX_APPEND(schedule->rows, schedule->row_count, schedule->row_capacity) =
+                rows->items[i];
     rows->count = 0;
-    return level;
+    return (struct sfx_sweep_level){(int)first, (int)(schedule->row_count - first)};
 }
 
 static void make_ready(struct scheduler *s, int solve)
@@ -206,7 +226,7 @@ static void schedule_level(struct scheduler *s, int end_solve)
     struct sfx_sweep_level level = choose_level(s);
     for (int i = 0; i < level.count; i++)
         schedule->cells[schedule->cell_count++] = make_cell(s, s->level.items[i]);
-    add_level(schedule, store_rows(schedule, &s->late));
+    add_level(schedule, store_rows(s, &s->late));
     add_level(schedule, level);
 
     while (s->gather_slots.count > 0)
@@ -268,8 +288,8 @@ static struct sfx_level_range schedule_visit(struct scheduler *s, const struct s
         schedule_level(s, visit->end_solve);
     export_rim(s);
     export_values(s, rounds, visit, true);
-    add_level(schedule, store_rows(schedule, &s->late));
-    schedule->levels[first] = store_rows(schedule, &s->early);
+    add_level(schedule, store_rows(s, &s->late));
+    schedule->levels[first] = store_rows(s, &s->early);
     first += schedule->levels[first].count == 0;
     return (struct sfx_level_range){first, (int)schedule->level_count - first};
 }
