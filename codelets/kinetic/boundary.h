@@ -10,7 +10,8 @@
 
 /* A value in the row of the boundary. */
 struct sfx_kinetic_face {
-    double normal[3]; /* outwards, as long as the node's share of the area */
+    double normal[3]; /* outwards, of length 1 */
+    double area;      /* the node's share */
     int node;
     unsigned char type;
     bool feels_force;
@@ -129,23 +130,8 @@ SFX_INLINE void sfx_kinetic_leaving_at(struct sfx_kinetic_shape s,
     }
 }
 
-/* Without an area, any direction will do. */
-SFX_RIM_ACCESS void sfx_kinetic_normals_at(const struct sfx_kinetic_face *faces, int lanes,
-                                           sfx_pack *normal)
-{
-    double values[3][SFX_PACK_WIDTH];
-    for (int lane = 0; lane < SFX_PACK_WIDTH; lane++) {
-        const double *own = faces[SFX_MIN(lane, lanes - 1)].normal;
-        bool has_area = own[0] * own[0] + own[1] * own[1] + own[2] * own[2] > 0;
-        FOR_UNROLLED (a, 3)
-            values[a][lane] = has_area ? own[a] : a == 0;
-    }
-    FOR_UNROLLED (a, 3)
-        normal[a] = sfx_pack_load(values[a]);
-    sfx_pack area = sfx_pack_sqrt(sfx_pack_dot(normal, normal, 3));
-    FOR_UNROLLED (a, 3)
-        normal[a] /= area;
-}
+SFX_PACK_FUNCTION(sfx_rim_normal, (const struct sfx_kinetic_face *faces, int axis, int lanes),
+                  faces[SFX_MIN(lane, lanes - 1)].normal[axis])
 
 SFX_INLINE void sfx_kinetic_sum_leaving(struct sfx_kinetic_shape s, double lambda,
                                         const sfx_pack *f, struct sfx_kinetic_edge *edge)
@@ -182,7 +168,8 @@ SFX_INLINE void sfx_kinetic_reflect(struct sfx_variant v,
     sfx_pack f[SFX_MOST_PLANES], settled[SFX_MOST_PLANES], w[SFX_MOST_CONSERVED],
         fields[SFX_MOST_FIELDS];
     struct sfx_kinetic_edge edge = {(enum sfx_kinetic_boundary)face->type};
-    sfx_kinetic_normals_at(face, lanes, edge.normal);
+    FOR_UNROLLED (a, 3)
+        edge.normal[a] = a < s.dimension ? sfx_rim_normal(face, a, lanes) : sfx_pack_of(0);
     FOR_UNROLLED (i, s.fields)
         fields[i] = face->is_mirror ? sfx_pack_of(i == s.density)
                                     : sfx_rim_load(b->given + i * count + index, lanes);

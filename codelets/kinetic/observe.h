@@ -127,7 +127,8 @@ SFX_INLINE void sfx_kinetic_add_force(struct sfx_variant v,
     }
     sfx_kinetic_moments(s, &b->state.physics, f, carried);
     FOR_UNROLLED (a, s.dimension)
-        force[a] += carried[1 + a] - (s.has_lattice ? lambda * lambda / 3 * face->normal[a] : 0);
+        force[a] += face->area *
+                    (carried[1 + a] - (s.has_lattice ? lambda * lambda / 3 * face->normal[a] : 0));
 }
 
 extern struct starpu_codelet sfx_kinetic_observe_codelet;

@@ -1,6 +1,5 @@
 /* The boundaries: what the case says of them, and the tasks that set the inflow. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "graphs/dg/configure.h"
@@ -98,7 +97,9 @@ static starpu_data_handle_t list_faces(struct sfx_kinetic *kinetic, int tile)
                                              .feels_force = feels_force(kinetic, node->boundary),
                                              .is_mirror = is_mirror(kinetic, node->boundary)};
         known = node->boundary;
-        memcpy(face.normal, node->normal, sizeof face.normal);
+        face.area = sfx_norm(node->normal);
+        for (int axis = 0; axis < 3; axis++) /* without an area, any direction will do */
+            face.normal[axis] = face.area > 0 ? node->normal[axis] / face.area : axis == 0;
         face.node = node->node;
         faces[index] = face;
         node->only_leaving = face.is_mirror;
