@@ -17,7 +17,7 @@ SFX_INLINE void apply(struct sfx_les_view v, struct sfx_krylov_vectors vectors, 
         for (int k = 0; k < v.g.levels; k++) {
             const struct sfx_layer layer = sfx_layer_at(&v.g, k);
             const struct sfx_line ahead = sfx_line_ahead(&v.g, j, k);
-            SFX_SWEEP(
+            SFX_MIXED_SWEEP(
                 i, v.g.columns, prefetch(&vectors, i, ahead),
                 sfx_krylov_add(sums, i, sfx_apply_cell(&v.g, &vectors, terrain, &layer, i, j)));
         }

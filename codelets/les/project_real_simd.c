@@ -82,8 +82,9 @@ SFX_INLINE void begin_solve(struct sfx_les_view v, struct sfx_krylov_vectors vec
         for (int k = 0; k < v.g.levels; k++) {
             const struct sfx_layer layer = sfx_layer_at(&v.g, k);
             const struct sfx_line ahead = sfx_line_ahead(&v.g, j, k);
-            SFX_SWEEP(i, v.g.columns, prefetch_begin(&v, &vectors, i, ahead),
-                      sfx_krylov_add(sums, i, sfx_begin_cell(&v, &vectors, terrain, &layer, i, j)));
+            SFX_MIXED_SWEEP(
+                i, v.g.columns, prefetch_begin(&v, &vectors, i, ahead),
+                sfx_krylov_add(sums, i, sfx_begin_cell(&v, &vectors, terrain, &layer, i, j)));
         }
     }
     sfx_krylov_total(sums, v.totals);
