@@ -206,10 +206,12 @@ SFX_CPU_STAGE(sfx_les_predict)
 {
     const struct sfx_les_arguments *a = arguments;
     const struct sfx_les_view v = sfx_les_view_of(a, buffers);
-    const struct sfx_mirror mirror = sfx_eddy_mirror(a);
+    struct sfx_filler filler;
     if (a->physics.subgrid)
-        sfx_les_fill(sfx_fill_ghosts_cpu, a, buffers, SFX_LES_EDDY, &mirror);
+        filler = sfx_les_filler(a, buffers, SFX_LES_EDDY, sfx_eddy_mirror(a));
     for (int j = 0; j < v.g.rows; j++) {
+        if (a->physics.subgrid)
+            sfx_fill_for_row(&filler, j);
         for (int field = 0; field < v.fields; field++) {
             const struct sfx_kind kind = {a->mesh.terrain, a->physics.subgrid, field};
             climbs[kind.terrain][kind.subgrid][field](&v, j);

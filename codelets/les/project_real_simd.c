@@ -173,10 +173,12 @@ SFX_INLINE void correct_borders(const struct sfx_les_view *v, const bool *walls,
         sfx_correct_border(v, terrain, walls[SFX_YMAX], SFX_YMAX, layer, i, j);
 }
 
-SFX_INLINE void correct(struct sfx_les_view v, const struct sfx_les_mesh *mesh, bool terrain)
+SFX_INLINE void correct(struct sfx_les_view v, const struct sfx_filler *filler, bool terrain)
 {
+    const struct sfx_les_mesh *mesh = filler->mesh;
     const bool streams = streams_out(mesh);
     for (int j = 0; j < v.g.rows; j++) {
+        sfx_fill_for_row(filler, j);
         for (int k = 0; k < v.g.levels; k++) {
             const struct sfx_layer layer = sfx_layer_at(&v.g, k);
             if (layer.up && layer.down)
@@ -201,7 +203,8 @@ SFX_CPU_STAGE(sfx_les_correct)
 {
     const struct sfx_les_arguments *a = arguments;
     const struct sfx_les_view v = sfx_les_view_of(a, buffers);
-    sfx_les_fill(sfx_fill_ghosts_cpu, a, buffers, SFX_LES_PRESSURE, &(struct sfx_mirror){0});
-    a->mesh.terrain ? correct(v, &a->mesh, true) : correct(v, &a->mesh, false);
+    const struct sfx_filler filler =
+        sfx_les_filler(a, buffers, SFX_LES_PRESSURE, (struct sfx_mirror){0});
+    a->mesh.terrain ? correct(v, &filler, true) : correct(v, &filler, false);
     sfx_copy_cpu(sfx_les_published(a, buffers, SFX_LES_STATE));
 }
