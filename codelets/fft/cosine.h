@@ -2,7 +2,7 @@
  * mirror image would take one of 2 n. With V the transform of the even cells followed by the odd
  * ones backwards, and t = exp(-i pi m / 2 n),
  *     C(m) = t V(m) + conj(t) V(n - m),    2 V(m) = conj(t) (C(m) - i C(n - m)),
- * where V(n) = V(0) and C(n) = 0. */
+ * where V(n) = V(0) and C(n) = 0. Of real numbers, 2 t V(m) = C(m) - i C(n - m) holds a pair. */
 #ifndef SFX_CODELETS_FFT_COSINE_H
 #define SFX_CODELETS_FFT_COSINE_H
 
@@ -37,6 +37,16 @@ SFX_INLINE void sfx_fourier_from_cosine(const real *restrict t, const real *rest
         real x = c[m] + opposite[1], y = c[m + 1] - opposite[0];
         v[m] = t[m] * x + t[m + 1] * y;
         v[m + 1] = t[m] * y - t[m + 1] * x;
+    }
+}
+
+/* Between the V of real numbers and the pairs: forwards with `sign` 1, and back with -1. */
+SFX_INLINE void sfx_turn_pairs(const real *restrict t, real sign, ptrdiff_t count, real *restrict v)
+{
+    for (ptrdiff_t m = 0; m < 2 * count; m += 2) {
+        real x = v[m], y = v[m + 1];
+        v[m] = t[m] * x - sign * t[m + 1] * y;
+        v[m + 1] = t[m] * y + sign * t[m + 1] * x;
     }
 }
 

@@ -21,6 +21,9 @@ struct sfx_fft_shape {
     /* Of the transforms. Between walls it is twice the cells: a line, then its mirror image. */
     int lengths[2];
     int modes; /* along x; the others are their conjugates */
+    /* On cores, between walls all round, x has no mirror image, and the two parts of mode m are the
+     * cosine modes m and cells - m; see cosine.h. */
+    bool paired;
 };
 
 SFX_INLINE bool sfx_fft_is_mirrored(const struct sfx_fft_shape *shape, int axis)
@@ -31,22 +34,25 @@ SFX_INLINE bool sfx_fft_is_mirrored(const struct sfx_fft_shape *shape, int axis)
 /* Whether lines along x are copied out of their tile, to be transformed. */
 SFX_INLINE bool sfx_fft_gathers(const struct sfx_fft_shape *shape)
 {
-    return shape->spanned || sfx_fft_is_mirrored(shape, 0);
+    return shape->spanned || shape->paired || sfx_fft_is_mirrored(shape, 0);
 }
 
 /* Where the parts of the table of coefficients start, in reals. The operator is
  *     lower (p[k - 1] - p[k]) + upper (p[k + 1] - p[k]) - (along_x + along_y) p[k]. */
 struct sfx_fft_table {
     int along_x, along_y; /* for each mode */
+    int partners;         /* along x, for the imaginary parts */
     int lower, upper;     /* for each level */
     int count;
 };
 
 SFX_INLINE struct sfx_fft_table sfx_fft_table_of(const struct sfx_fft_shape *shape)
 {
-    int lower = shape->modes + shape->lengths[1];
-    const struct sfx_fft_table table = {0, shape->modes, lower, lower + shape->cells[2],
-                                        lower + 2 * shape->cells[2]};
+    int partners = shape->paired ? shape->modes : 0;
+    int along_y = partners + shape->modes;
+    int lower = along_y + shape->lengths[1];
+    const struct sfx_fft_table table = {
+        0, along_y, partners, lower, lower + shape->cells[2], lower + 2 * shape->cells[2]};
     return table;
 }
 

@@ -29,7 +29,8 @@ struct sfx_fftw_plans {
     void *forward_y[2], *backward_y[2]; /* one plane of either */
     /* Forward and backward, for one line. They take the place of those where they are not NULL. */
     struct sfx_chirp *chirps_x[2], *chirps_y[2];
-    void *turns; /* between walls along y: exp(-i pi m / 2 n) for each of the n modes */
+    struct sfx_split *splits_y[2];
+    void *turns[2]; /* of cosine.h, along each axis that has a cosine transform; else NULL */
 };
 
 struct sfx_fftw_plans *sfx_fftw_plans_create_single(const struct sfx_fft_shape *shape, int narrow);

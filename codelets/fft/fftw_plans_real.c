@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "codelets/fft/chirp.h"
 #include "codelets/fft/scratch.h"
+#include "codelets/fft/split.h"
 
 static void *plan_plane(int length, int width, int sign, void *from, void *to)
 {
@@ -60,7 +61,12 @@ struct sfx_fftw_plans *SFX_REAL(sfx_fftw_plans_create)(const struct sfx_fft_shap
     }
     plan_chirps(shape, plans);
     if (sfx_fft_is_mirrored(shape, 1))
-        plans->turns = turns_of(lengths[1]);
+        plans->turns[1] = turns_of(lengths[1]);
+    if (shape->paired)
+        plans->turns[0] = turns_of(lengths[0]);
+    for (int way = 0; way < 2 && sfx_fft_is_long(lengths[1]); way++)
+        plans->splits_y[way] =
+            SFX_REAL(sfx_split_create)(lengths[1], way ? FFTW_BACKWARD : FFTW_FORWARD);
     SFX_FFTW(free)(from);
     SFX_FFTW(free)(to);
     return plans;
@@ -77,7 +83,9 @@ void SFX_REAL(sfx_fftw_plans_destroy)(struct sfx_fftw_plans *plans)
     for (int way = 0; way < 2; way++) {
         SFX_REAL(sfx_chirp_destroy)(plans->chirps_x[way]);
         SFX_REAL(sfx_chirp_destroy)(plans->chirps_y[way]);
+        SFX_REAL(sfx_split_destroy)(plans->splits_y[way]);
     }
-    free(plans->turns);
+    free(plans->turns[0]);
+    free(plans->turns[1]);
     free(plans);
 }

@@ -7,7 +7,8 @@
 enum {
     /* A core moves this many levels to or from a block at once, to touch long runs of memory. */
     SFX_FFT_TILE_GROUP = 16,
-    SFX_FFT_SLAB_GROUP = 8
+    SFX_FFT_SLAB_GROUP = 8,
+    SFX_FFT_SPLIT_PARTS = 8
 };
 
 /* Takes `count` reals, and leaves the next part aligned as cuFFT wants its work area. */
@@ -35,6 +36,12 @@ static inline bool sfx_fft_is_awkward(int length)
         while (length % factor == 0)
             length /= factor;
     return length > 1;
+}
+
+/* Whether a core does better with split.h, along y. */
+static inline bool sfx_fft_is_long(int length)
+{
+    return length >= 8192 && length % SFX_FFT_SPLIT_PARTS == 0 && !sfx_fft_is_awkward(length);
 }
 
 /* The next of 4, 5 or 6 times a power of two. */
@@ -68,14 +75,14 @@ static inline struct sfx_fft_tile_scratch sfx_fft_tile_scratch_of(const struct s
 }
 
 /* A plane is one level of a slab, with a line along y for each mode. Pivots are real, so their
- * planes are half as large. */
+ * planes are half as large, unless the modes are paired. */
 struct sfx_fft_slab_scratch {
-    size_t plane;
+    size_t plane, pivot_plane;
     size_t turned;           /* a plane between a Fourier and a cosine transform */
     size_t group;            /* planes, before or after their transforms */
     size_t carried, shares;  /* one plane each: what a sweep takes to the next level */
     size_t spectrum, ratios; /* all levels */
-    size_t chirp;
+    size_t work;             /* for chirp.h or split.h */
     size_t size;
 };
 
@@ -84,13 +91,16 @@ static inline struct sfx_fft_slab_scratch sfx_fft_slab_scratch_of(const struct s
 {
     struct sfx_fft_slab_scratch s = {0};
     s.plane = (size_t)width * sfx_fft_pitch(shape->cells[1]);
+    s.pivot_plane = shape->paired ? s.plane : s.plane / 2;
     s.turned = sfx_fft_take(&s.size, sfx_fft_is_mirrored(shape, 1) ? s.plane : 0);
     s.group = sfx_fft_take(&s.size, s.plane * SFX_MIN(shape->cells[2], SFX_FFT_SLAB_GROUP));
     s.carried = sfx_fft_take(&s.size, s.plane);
-    s.shares = sfx_fft_take(&s.size, s.plane / 2);
+    s.shares = sfx_fft_take(&s.size, s.pivot_plane);
     s.spectrum = sfx_fft_take(&s.size, s.plane * shape->cells[2]);
-    s.ratios = sfx_fft_take(&s.size, s.plane / 2 * shape->cells[2]);
-    s.chirp = sfx_fft_take(&s.size, sfx_fft_chirp_reals(shape->cells[1]));
+    s.ratios = sfx_fft_take(&s.size, s.pivot_plane * shape->cells[2]);
+    const int length = shape->cells[1];
+    s.work = sfx_fft_take(&s.size, sfx_fft_is_long(length) ? 2 * (size_t)length
+                                                           : sfx_fft_chirp_reals(length));
     return s;
 }
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "codelets/fft/chirp.h"
+#include "codelets/fft/cosine.h"
 #include "codelets/fft/prefetch.h"
 #include "codelets/fft/scratch.h"
 
@@ -67,16 +68,37 @@ SFX_INLINE void copy_line(real *restrict to, ptrdiff_t to_stride, const real *re
         to[i * to_stride] = from[i * from_stride];
 }
 
-static void transform_line(const struct tile *tile, ptrdiff_t line, real *modes)
+static void gather_line(const struct tile *tile, const real *cells, ptrdiff_t stride)
 {
     const struct sfx_fft_shape *shape = &tile->task->shape;
     const ptrdiff_t count = shape->cells[0];
+    if (shape->paired) {
+        copy_line(tile->gathered, 1, cells, 2 * stride, (count + 1) / 2);
+        copy_line(tile->gathered + count - 1, -1, cells + stride, 2 * stride, count / 2);
+        return;
+    }
+    copy_line(tile->gathered, 1, cells, stride, count);
+    if (sfx_fft_is_mirrored(shape, 0))
+        copy_line(tile->gathered + count, 1, tile->gathered + count - 1, -1, count);
+}
+
+static void scatter_line(const struct tile *tile, real *cells, ptrdiff_t stride)
+{
+    const ptrdiff_t count = tile->task->shape.cells[0];
+    if (tile->task->shape.paired) {
+        copy_line(cells, 2 * stride, tile->gathered, 1, (count + 1) / 2);
+        copy_line(cells + stride, 2 * stride, tile->gathered + count - 1, -1, count / 2);
+    } else {
+        copy_line(cells, stride, tile->gathered, 1, count);
+    }
+}
+
+static void transform_line(const struct tile *tile, ptrdiff_t line, real *modes)
+{
     const struct sfx_fft_line place = line_of(tile, line);
     real *cells = tile->cells + place.start;
     if (tile->gathered) {
-        copy_line(tile->gathered, 1, cells, place.stride, count);
-        if (sfx_fft_is_mirrored(shape, 0))
-            copy_line(tile->gathered + count, 1, tile->gathered + count - 1, -1, count);
+        gather_line(tile, cells, place.stride);
         cells = tile->gathered;
     }
     const struct sfx_fftw_plans *plans = tile->task->fftw;
@@ -84,6 +106,8 @@ static void transform_line(const struct tile *tile, ptrdiff_t line, real *modes)
         sfx_chirp_transform(plans->chirps_x[0], SFX_CHIRP_FROM_REAL, cells, modes, tile->work);
     else
         SFX_FFTW(execute_dft_r2c)(plans->forward_x, cells, (void *)modes);
+    if (plans->turns[0])
+        sfx_turn_pairs(plans->turns[0], 1, tile->task->shape.modes, modes);
 }
 
 static void restore_line(const struct tile *tile, ptrdiff_t line, real *modes)
@@ -92,12 +116,14 @@ static void restore_line(const struct tile *tile, ptrdiff_t line, real *modes)
     real *cells = tile->cells + place.start;
     real *target = tile->gathered ? tile->gathered : cells;
     const struct sfx_fftw_plans *plans = tile->task->fftw;
+    if (plans->turns[0])
+        sfx_turn_pairs(plans->turns[0], -1, tile->task->shape.modes, modes);
     if (plans->chirps_x[1])
         sfx_chirp_transform(plans->chirps_x[1], SFX_CHIRP_TO_REAL, modes, target, tile->work);
     else
         SFX_FFTW(execute_dft_c2r)(plans->backward_x, (void *)modes, target);
     if (tile->gathered)
-        copy_line(cells, place.stride, tile->gathered, 1, tile->task->shape.cells[0]);
+        scatter_line(tile, cells, place.stride);
 }
 
 /* A single mode is not worth a call. */

@@ -10,10 +10,12 @@ static struct sfx_fft_shape shape_of(const struct sfx_les_domain *domain)
     const int *cells = terrain->cells;
     /* One cell is its own mirror image. That spares cuFFT a real transform of length 1 along x,
      * and all of them along y. */
-    bool mirror_x = !terrain->periodic[x] || cells[x] == 1;
     bool mirror_y = !terrain->periodic[y] && cells[y] > 1;
+    bool paired = !domain->uses_gpus && !terrain->periodic[x] && (mirror_y || cells[y] == 1);
+    bool mirror_x = !paired && (!terrain->periodic[x] || cells[x] == 1);
     struct sfx_fft_shape shape = {
         .spanned = x,
+        .paired = paired,
         .cells = {cells[x], cells[y], cells[2]},
         .lengths = {mirror_x ? 2 * cells[x] : cells[x], mirror_y ? 2 * cells[y] : cells[y]},
     };

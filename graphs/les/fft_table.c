@@ -36,10 +36,13 @@ starpu_data_handle_t sfx_fft_table_create(const struct sfx_terrain *terrain,
     starpu_data_handle_t handle = sfx_handle_create(starts.count * sizeof(double));
     void *table = sfx_handle_acquire(handle, STARPU_W);
     double stretch = mean_stretch(terrain);
+    const double spacing = sfx_terrain_spacing(terrain, shape->spanned);
+    const int period = shape->paired ? 2 * shape->cells[0] : shape->lengths[0];
     for (int mode = 0; mode < shape->modes; mode++) {
-        double value =
-            eigenvalue(mode, shape->lengths[0], sfx_terrain_spacing(terrain, shape->spanned));
-        sfx_store_real(table, starts.along_x + mode, value * stretch, single);
+        double own = eigenvalue(mode, period, spacing);
+        double partner = shape->paired ? eigenvalue(shape->cells[0] - mode, period, spacing) : own;
+        sfx_store_real(table, starts.along_x + mode, own * stretch, single);
+        sfx_store_real(table, starts.partners + mode, partner * stretch, single);
     }
     for (int mode = 0; mode < shape->lengths[1]; mode++) {
         double value =

@@ -128,10 +128,10 @@ static void check_residual(const struct domain_case *c, uint64_t seed)
 static void solves_any_size_to_round_off(void **state)
 {
     (void)state;
-    const int sizes[][3] = {{1, 1, 1},    {1, 1, 9},   {7, 1, 1},   {1, 5, 1},     {2, 2, 2},
-                            {33, 1, 12},  {1, 13, 6},  {17, 11, 1}, {13, 7, 19},   {64, 32, 24},
-                            {29, 31, 3},  {74, 6, 2},  {5, 131, 2}, {1031, 58, 1}, {83, 5, 3},
-                            {130, 8, 17}, {470, 29, 2}};
+    const int sizes[][3] = {{1, 1, 1},    {1, 1, 9},    {7, 1, 1},   {1, 5, 1},     {2, 2, 2},
+                            {33, 1, 12},  {1, 13, 6},   {17, 11, 1}, {13, 7, 19},   {64, 32, 24},
+                            {29, 31, 3},  {74, 6, 2},   {5, 131, 2}, {1031, 58, 1}, {83, 5, 3},
+                            {130, 8, 17}, {470, 29, 2}, {2, 8320, 2}};
     for (int size = 0; size < SFX_COUNT(sizes); size++) {
         for (int variant = 0; variant < 16; variant++) {
             const struct domain_case c = {.cells = {sizes[size][0], sizes[size][1], sizes[size][2]},
