@@ -129,10 +129,12 @@ static void restore_line(const struct tile *tile, ptrdiff_t line, real *modes)
 /* A single mode is not worth a call. */
 SFX_INLINE void copy_modes(real *to, const real *from, ptrdiff_t reals)
 {
+    // NOLINTBEGIN(clang-analyzer-core.NonNullParamChecker): the task always has scratch
     if (reals == 2)
         memcpy(to, from, 2 * sizeof(real));
     else
         memcpy(to, from, reals * sizeof(real));
+    // NOLINTEND(clang-analyzer-core.NonNullParamChecker)
 }
 
 /* Between the group and `count` lines of every block. */
