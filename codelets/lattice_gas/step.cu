@@ -216,6 +216,11 @@ static shape choose_shape(const sfx_lg_sites &sites)
     const sfx_tile &tile = sites.tile;
     int schedulers = SCHEDULERS * sfx_cuda_multiprocessors();
     double rows_each = (double)tile.columns * tile.rows / SFX_WARP / schedulers;
+    /* A warp that crosses the ends is slow, and with short bands and passes fewer wait for it. */
+    if (sfx_lg_has_ends(&sites.lattice) && rows_each < 256)
+        return {2, max((int)(rows_each / 8), 3) * schedulers};
+    if (sfx_lg_has_ends(&sites.lattice))
+        return {4, (int)(rows_each / 24) * schedulers};
     if (rows_each < 16)
         return {4, schedulers};
     if (rows_each < 128)

@@ -115,7 +115,37 @@ static struct round choose_round(const struct sfx_lg *gas)
     return best;
 }
 
-static void shape_arrays(struct sfx_lg *gas, struct round round)
+/* The tiles are handed out one by one. */
+static double parallel_step_seconds(const struct sfx_lg *gas)
+{
+    const double handing_out = 1e-6;
+    const struct sfx_tiling *tiling = &gas->solver.tiling;
+    const struct sfx_tiling_axis *y = &tiling->axis[1];
+    struct round round = choose_round(gas);
+    int most_rows = SFX_CEIL_DIV(SFX_CEIL_DIV(y->cells, y->unit), y->tiles) * y->unit;
+    return (round_seconds(gas, most_rows, round) + exchange_seconds(gas) +
+            handing_out * tiling->count / tiling->ranks) /
+           round.steps;
+}
+
+/* Ghost rows make a small tile's task longer than its share, so more tiles may pay than the work
+ * alone suggests, or fewer. */
+static void recut_for_idle_cores(struct sfx_lg *gas, const struct sfx_layout *layout)
+{
+    struct sfx_tiling *tiling = &gas->solver.tiling, best = *tiling;
+    double shortest = parallel_step_seconds(gas);
+    for (int count = tiling->ranks; count <= layout->all_cpu_workers; count += tiling->ranks) {
+        sfx_tiling_cut(tiling, count, sfx_rank(), sfx_rank_count());
+        double seconds = parallel_step_seconds(gas);
+        if (tiling->axis[0].tiles == 1 && tiling->count == count && seconds < shortest) {
+            shortest = seconds;
+            best = *tiling;
+        }
+    }
+    *tiling = best;
+}
+
+static void shape_arrays(struct sfx_lg *gas, const struct sfx_layout *layout, struct round round)
 {
     const struct sfx_lg_lattice *lattice = &gas->lattice;
     struct sfx_solver *solver = &gas->solver;
@@ -130,7 +160,10 @@ static void shape_arrays(struct sfx_lg *gas, struct round round)
         .alignment = 16,
     };
     if (round.folded)
-        gas->state.shape.ghost_x = gas->state.shape.alignment = 0;
+        gas->state.shape.ghost_x = 0;
+    /* Only a core's vectors along rows need the padding, which would be most of a narrow row. */
+    if (round.folded || (layout->all_cpu_workers == 0 && lattice->words <= most_folded_words))
+        gas->state.shape.alignment = 0;
     gas->solid.shape = gas->state.shape;
     gas->solid.shape.planes = 1;
     gas->sums.shape = (struct sfx_array_shape){
@@ -152,8 +185,11 @@ void sfx_lg_decompose(struct sfx_solver *solver, const struct sfx_layout *layout
     const struct sfx_tiling *tiling = &solver->tiling;
     gas->uses_gpus = layout->all_cuda_workers > 0;
     cut_tiles(gas, layout);
+    if (!gas->uses_gpus && layout->tiles == 0 && tiling->count < layout->all_cpu_workers &&
+        tiling->axis[0].tiles == 1)
+        recut_for_idle_cores(gas, layout);
     struct round round = choose_round(gas);
-    shape_arrays(gas, round);
+    shape_arrays(gas, layout, round);
 
     /* A lone tile needs nobody's edges, so its tasks can be as long as is comfortable. */
     double task_seconds = gas->uses_gpus ? 0.2 : 0.002;
