@@ -131,6 +131,20 @@ static unsigned rest_if_idle(void *unused)
     return 1;
 }
 
+/* On huge pages if it is large. */
+static void *allocate_aligned(size_t bytes, size_t alignment)
+{
+    const size_t huge_page = 2 << 20;
+    bool large = bytes >= huge_page;
+    void *memory;
+    /* Told of a failure, StarPU would wait for ever for something to evict. */
+    if (posix_memalign(&memory, large ? huge_page : alignment, bytes) != 0)
+        sfx_out_of_memory((double)bytes);
+    if (large)
+        madvise(memory, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+    return memory;
+}
+
 /* A stencil walks dozens of arrays at once. Small pages would pay for that in misses of the TLB,
  * and arrays that all start on a page would crowd the same sets of the caches. So a block starts
  * some way into its allocation, whose address stands just before it. */
@@ -138,16 +152,10 @@ static int allocate_on_host(unsigned node, void **block, size_t bytes, int flags
 {
     (void)node;
     (void)flags;
-    const size_t huge_page = 2 << 20, staggered_from = 64 << 10;
+    const size_t staggered_from = 64 << 10;
     static atomic_uint count;
     size_t lead = CACHE_LINE * (size_t)(1 + (bytes >= staggered_from ? count++ * 67 % 509 : 0));
-    bool large = bytes >= huge_page;
-    void *memory;
-    /* Told of a failure, StarPU would wait for ever for something to evict. */
-    if (posix_memalign(&memory, large ? huge_page : CACHE_LINE, lead + bytes) != 0)
-        sfx_out_of_memory((double)bytes);
-    if (large)
-        madvise(memory, (lead + bytes) / huge_page * huge_page, MADV_HUGEPAGE);
+    void *memory = allocate_aligned(lead + bytes, CACHE_LINE);
     *block = (char *)memory + lead;
     ((void **)*block)[-1] = memory;
     return 0;
@@ -162,12 +170,35 @@ static int free_on_host(unsigned node, void *block, size_t bytes, int flags)
     return 0;
 }
 
+/* CUDA takes nearly three times as long to allocate and free pinned memory itself. No two pinned
+ * blocks may share a page. */
+static int allocate_pinned(unsigned node, void **block, size_t bytes, int flags)
+{
+    (void)node;
+    const size_t page = sysconf(_SC_PAGESIZE), whole = SFX_ROUND_UP(SFX_MAX(bytes, 1), page);
+    *block = allocate_aligned(whole, page);
+    if (flags & STARPU_MALLOC_PINNED && starpu_memory_pin(*block, whole) != 0)
+        sfx_out_of_memory((double)bytes);
+    return 0;
+}
+
+static int free_pinned(unsigned node, void *block, size_t bytes, int flags)
+{
+    (void)node;
+    if (flags & STARPU_MALLOC_PINNED)
+        starpu_memory_unpin(block, bytes);
+    free(block);
+    return 0;
+}
+
 static int start_starpu(const struct sfx_layout *layout)
 {
     configure(layout);
     SFX_TRY(sfx_models_open(layout->cuda_workers > 0 ? layout->gpus.visible : 0));
-    if (layout->cuda_workers == 0) /* a GPU needs StarPU's pinned memory */
+    if (layout->cuda_workers == 0)
         starpu_malloc_set_hooks(allocate_on_host, free_on_host);
+    else
+        starpu_malloc_set_hooks(allocate_pinned, free_pinned);
     int error = starpu_init(NULL);
     sfx_models_calibrated();
     if (error != 0)
