@@ -155,8 +155,8 @@ static int allocate(struct sfx_solver *solver)
     sfx_array_create(&gas->solid, tiling);
     sfx_array_create(&gas->sums, tiling);
     sfx_array_create(&solver->snapshot, tiling);
-    gas->state_halo = sfx_halo_create(&gas->state);
-    gas->snapshot_halo = sfx_halo_create(&solver->snapshot);
+    gas->state_halo = sfx_halo_create(&gas->state, SFX_HALO_CORNERS | SFX_HALO_TWO_SETS);
+    gas->snapshot_halo = sfx_halo_create(&solver->snapshot, SFX_HALO_CORNERS);
     gas->supplied = sfx_alloc(tiling->local, sizeof(starpu_data_handle_t));
     size_t scratch_bytes = 1;
     FOR_EACH_TILE (tile, tiling) {

@@ -163,9 +163,9 @@ static int allocate(struct sfx_solver *solver)
         if (role != SFX_LES_PREDICTED && role != SFX_LES_SOURCE)
             sfx_array_submit_zero(array);
         if (role == SFX_LES_STATE || (role == SFX_LES_EDDY && les->physics.subgrid))
-            les->halos[role] = sfx_halo_create(array);
+            les->halos[role] = sfx_halo_create(array, SFX_HALO_CORNERS);
         else if (role == SFX_LES_PREDICTED || role == SFX_LES_PRESSURE)
-            les->halos[role] = sfx_halo_create_sides(array);
+            les->halos[role] = sfx_halo_create(array, 0);
     }
     domain->scratch = sfx_handle_create(domain->scratch_bytes);
     les->levels = sfx_les_levels_create(&domain->terrain, domain->single);

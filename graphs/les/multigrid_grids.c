@@ -208,8 +208,9 @@ void sfx_mg_grids_create(struct sfx_mg_grids *grids, const struct sfx_array *inp
                 sfx_array_create(&grid->fields[field], grids->domain->tiling);
         }
         if (index < grids->first_whole) {
-            grid->halo = sfx_halo_create(&grid->fields[SFX_MG_SPARE]);
-            grid->side_halo = sfx_halo_create_sides(&grid->fields[SFX_MG_SPARE]);
+            grid->halo =
+                sfx_halo_create(&grid->fields[SFX_MG_SPARE], SFX_HALO_CORNERS | SFX_HALO_TWO_SETS);
+            grid->side_halo = sfx_halo_create(&grid->fields[SFX_MG_SPARE], SFX_HALO_TWO_SETS);
         }
         if (grid->terrain.heights)
             create_ground(grids, index);

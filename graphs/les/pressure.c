@@ -134,7 +134,7 @@ void sfx_les_pressure_create(struct sfx_les *les)
     sfx_array_create(&pressure->guess, les->domain.tiling);
     sfx_array_submit_zero(&pressure->input);
     sfx_array_submit_zero(&pressure->guess);
-    pressure->guess_halo = sfx_halo_create_sides(&pressure->guess);
+    pressure->guess_halo = sfx_halo_create(&pressure->guess, 0);
     pressure->inverse = pressure->type->create(&les->domain, &pressure->input, &pressure->guess);
     create_bicgstab(les);
 }

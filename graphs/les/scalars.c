@@ -81,13 +81,13 @@ static int allocate(struct sfx_les *les, void *own)
     struct sfx_solver *solver = &les->solver;
     create(les, &scalars->sideways);
     create(les, &scalars->upright);
-    scalars->sideways_halo = sfx_halo_create(&scalars->sideways);
+    scalars->sideways_halo = sfx_halo_create(&scalars->sideways, SFX_HALO_CORNERS);
     for (int index = 0; index < scalars->count; index++) {
         struct sfx_scalar *scalar = &scalars->items[index];
         create(les, &scalar->value);
         create(les, &scalar->emission);
         create(les, &scalar->sums);
-        scalar->halo = sfx_halo_create(&scalar->value);
+        scalar->halo = sfx_halo_create(&scalar->value, SFX_HALO_CORNERS);
         solver->arrays[solver->array_count++] =
             (struct sfx_state_array){scalar->labels[SFX_SCALAR_STORED], &scalar->value};
         if (les->average.enabled)

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "graphs/runtime/ranks.h"
 
-/* One side of one tile. A received edge has the same handle for both parities. */
+/* One side of one tile. With one set, both parities have the same handle. */
 struct edge {
     int tile; /* global */
     enum sfx_side side;
@@ -16,7 +16,7 @@ struct edge {
 
 struct sfx_halo {
     struct sfx_array *array;
-    bool has_corners;
+    bool has_corners, has_two_sets;
     int64_t first_tag;
     int parity; /* of the handles that hold the last exchange */
     struct edge (*published)[SFX_SIDES];
@@ -54,7 +54,8 @@ static struct edge *find_edge(struct sfx_halo *halo, int number, enum sfx_side s
     struct sfx_tile place = sfx_array_tile(tiling, &halo->array->shape, number);
     *edge = (struct edge){.tile = number, .side = side};
     edge->handles[0] = sfx_handle_create(sfx_edge_bytes(&place, side));
-    edge->handles[1] = local ? sfx_handle_create(sfx_edge_bytes(&place, side)) : edge->handles[0];
+    edge->handles[1] = local && halo->has_two_sets ? sfx_handle_create(sfx_edge_bytes(&place, side))
+                                                   : edge->handles[0];
     halo->received_count += !local;
     return edge;
 }
@@ -89,12 +90,13 @@ static void connect_neighbour(struct sfx_halo *halo, int tile, int dx, int dy)
                sfx_tiling_owner(tiling, neighbour));
 }
 
-static struct sfx_halo *create(struct sfx_array *array, bool has_corners)
+struct sfx_halo *sfx_halo_create(struct sfx_array *array, unsigned needs)
 {
     const struct sfx_tiling *tiling = array->tiling;
     struct sfx_halo *halo = sfx_alloc(1, sizeof *halo);
     halo->array = array;
-    halo->has_corners = has_corners;
+    halo->has_corners = needs & SFX_HALO_CORNERS;
+    halo->has_two_sets = needs & SFX_HALO_TWO_SETS;
     halo->first_tag = sfx_tags_reserve((int64_t)2 * SFX_SIDES * tiling->count);
     halo->published = sfx_alloc(tiling->local, sizeof *halo->published);
     halo->sources = sfx_alloc(tiling->local, sizeof *halo->sources);
@@ -108,16 +110,6 @@ static struct sfx_halo *create(struct sfx_array *array, bool has_corners)
     return halo;
 }
 
-struct sfx_halo *sfx_halo_create(struct sfx_array *array)
-{
-    return create(array, true);
-}
-
-struct sfx_halo *sfx_halo_create_sides(struct sfx_array *array)
-{
-    return create(array, false);
-}
-
 void sfx_halo_destroy(struct sfx_halo *halo)
 {
     if (!halo)
@@ -125,7 +117,8 @@ void sfx_halo_destroy(struct sfx_halo *halo)
     FOR_EACH_TILE (tile, halo->array->tiling) {
         for (int side = 0; side < SFX_SIDES; side++) {
             sfx_handle_destroy(halo->published[tile][side].handles[0]);
-            sfx_handle_destroy(halo->published[tile][side].handles[1]);
+            if (halo->has_two_sets)
+                sfx_handle_destroy(halo->published[tile][side].handles[1]);
         }
     }
     for (int i = 0; i < halo->received_count; i++)

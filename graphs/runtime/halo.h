@@ -4,9 +4,8 @@
  *     sfx_halo_exchange
  *     FOR_EACH_TILE: submit a task that fills its ghosts (sfx_halo_fill), and may publish again
  *
- * Published edges alternate between two sets of handles, so that one round's tasks are independent.
- * Received edges have one set: a receive is then not posted, and the MPI thread does not poll,
- * while the tile that needs it is still computing. */
+ * Received edges have one set of handles: a receive is then not posted, and the MPI thread does not
+ * poll, while the tile that needs it is still computing. */
 #ifndef SFX_GRAPHS_RUNTIME_HALO_H
 #define SFX_GRAPHS_RUNTIME_HALO_H
 
@@ -15,10 +14,13 @@
 
 struct sfx_halo;
 
+enum {
+    SFX_HALO_CORNERS = 1, /* or those of the ghosts stay as they are, which halves the messages */
+    SFX_HALO_TWO_SETS = 2 /* of published edges, used in turn: a task may then fill and publish */
+};
+
 /* No tile may be smaller than the ghost layer. Every rank creates its halos in the same order. */
-struct sfx_halo *sfx_halo_create(struct sfx_array *array);
-/* Leaves the corners of the ghosts as they are, which halves the messages. */
-struct sfx_halo *sfx_halo_create_sides(struct sfx_array *array);
+struct sfx_halo *sfx_halo_create(struct sfx_array *array, unsigned needs);
 void sfx_halo_destroy(struct sfx_halo *halo);
 
 /* Each adds the handles that a tile's task needs to `buffers`, and says in `edges` where they are.

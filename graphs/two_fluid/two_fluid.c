@@ -77,7 +77,7 @@ static int allocate(struct sfx_solver *solver)
     sfx_array_create(&flow->state, &solver->tiling);
     sfx_array_create(&flow->next, &solver->tiling);
     sfx_array_create(&solver->snapshot, &solver->tiling);
-    flow->halo = sfx_halo_create(&flow->state);
+    flow->halo = sfx_halo_create(&flow->state, SFX_HALO_CORNERS | SFX_HALO_TWO_SETS);
     flow->inflows = sfx_alloc(solver->tiling.local, sizeof(starpu_data_handle_t));
     flow->partials = sfx_handle_create(sizeof(double) * SFX_TF_TOTALS * SFX_TF_MEASURE_BLOCKS);
     for (int i = 0; i < SFX_COUNT(stepper->rates); i++)
