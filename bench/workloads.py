@@ -206,7 +206,7 @@ MODELS = [
     kinetic("euler-2d", 2, 16, 2, {"model": "euler"}),
     kinetic("euler-3d", 3, 30, 2, {"model": "euler"}),
     kinetic("maxwell", 3, 36, 2, {"model": "maxwell"}),
-    kinetic("vlasov", 2, 64, 1, {"model": "vlasov", **VELOCITIES}),
+    kinetic("vlasov", 2, 64, 2, {"model": "vlasov", **VELOCITIES}),
     dg("maxwell/2d", 2, 6, 7e7, 120, initial=WAVE),
     dg("maxwell/3d", 3, 6, 6e7, 120, initial=WAVE),
     dg("maxwell/curved", 3, 6, 4e7, 207, curved=True, initial=WAVE),
