@@ -72,7 +72,8 @@ static void add_operation(const struct multigrid *m, struct sfx_mg_task *task, i
 }
 
 /* For the ghosts of an operation's result. Only a transfer between grids reads the corners. */
-static struct sfx_halo *halo_after(const struct multigrid *m, const struct sfx_mg_operation *operation)
+static struct sfx_halo *halo_after(const struct multigrid *m,
+                                   const struct sfx_mg_operation *operation)
 {
     const struct sfx_mg_grid *grid = &m->grids.items[operation->to.grid];
     return applies_operator(operation + 1) ? grid->side_halo : grid->halo;
@@ -93,8 +94,7 @@ static void add_publish(const struct multigrid *m, struct sfx_mg_task *task, int
                         const struct sfx_mg_operation *after)
 {
     struct sfx_mg_operand operand = after->to;
-    sfx_halo_publish(halo_after(m, after), tile, &task->buffers,
-                     &task->arguments->edges);
+    sfx_halo_publish(halo_after(m, after), tile, &task->buffers, &task->arguments->edges);
     sfx_mg_task_add(task,
                     &(struct sfx_mg_step){.kind = SFX_MG_PUBLISH,
                                           .mesh = mesh_of(m, operand.grid, tile),
