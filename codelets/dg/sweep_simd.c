@@ -125,8 +125,10 @@ SFX_INLINE void copy_run(const struct sfx_sweep_pass *pass, struct sfx_sweep_row
         STORE(target + i, origin ? LOAD(origin + i) : (sfx_vector){0});
 }
 
-/* Only parts of the boundary's arrays are used, so the processor does not foresee which. */
-SFX_INLINE void gather_level(const struct sfx_sweep_pass *pass, const struct sfx_sweep_level *level)
+/* Only parts of the boundary's arrays are used, so the processor does not foresee which.
+ * Inlined, this slows the solves around it. */
+static __attribute__((noinline)) void gather_level(const struct sfx_sweep_pass *pass,
+                                                   const struct sfx_sweep_level *level)
 {
     const struct sfx_sweep_row *row = pass->rows + level->first, *end = row + level->count;
     for (; row < end; row++) {
@@ -144,13 +146,15 @@ SFX_INLINE void gather_level(const struct sfx_sweep_pass *pass, const struct sfx
 
 /* Runs levels for as long as they suit it; `nodes` is 0 for any size. The copy of the pass tells
  * the compiler that no store changes it. */
-SFX_INLINE const struct sfx_sweep_level *
-run(struct sfx_sweep_pass pass, const struct sfx_sweep_level *level, int nodes, int dimension)
+SFX_INLINE const struct sfx_sweep_level *run(const struct sfx_sweep_pass *given,
+                                             const struct sfx_sweep_level *level, int nodes,
+                                             int dimension)
 {
+    const struct sfx_sweep_pass pass = *given;
     int size = nodes ? nodes : level->nodes;
     for (; level < pass.levels + pass.level_count; level++) {
         if (level->nodes == 0) {
-            gather_level(&pass, level);
+            gather_level(given, level);
         } else if (level->nodes == size) {
             solve_level(&pass, level, size, dimension);
         } else {
@@ -165,12 +169,12 @@ void SFX_SIMD_DEFINE(sfx_sweep_levels)(const struct sfx_sweep_pass *pass)
     const struct sfx_sweep_level *level = pass->levels;
     while (level < pass->levels + pass->level_count) {
         int size = pass->dimension == 2 ? level->nodes : -level->nodes;
-        level = size == 4     ? run(*pass, level, 4, 2)
-                : size == 9   ? run(*pass, level, 9, 2)
-                : size == 16  ? run(*pass, level, 16, 2)
-                : size == 25  ? run(*pass, level, 25, 2)
-                : size == -8  ? run(*pass, level, 8, 3)
-                : size == -27 ? run(*pass, level, 27, 3)
-                              : run(*pass, level, 0, pass->dimension);
+        level = size == 4     ? run(pass, level, 4, 2)
+                : size == 9   ? run(pass, level, 9, 2)
+                : size == 16  ? run(pass, level, 16, 2)
+                : size == 25  ? run(pass, level, 25, 2)
+                : size == -8  ? run(pass, level, 8, 3)
+                : size == -27 ? run(pass, level, 27, 3)
+                              : run(pass, level, 0, pass->dimension);
     }
 }
