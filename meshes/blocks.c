@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/divisor.h"
 #include "base/memory.h"
 #include "base/portable.h"
 
@@ -10,11 +11,6 @@ enum {
     WANTED_BLOCKS = 512,
     LEAST_BLOCK_NODES = 8192 /* on average; a task of fewer would be too short */
 };
-
-static int common_divisor(int a, int b)
-{
-    return b == 0 ? a : common_divisor(b, a % b);
-}
 
 /* Above 1. */
 static int least_divisor(int number)
@@ -46,7 +42,7 @@ static int finest_cut(const struct sfx_space *space, int axis)
     for (int region = 0; region < space->mesh.region_count; region++)
         for (int a = 0; a < SFX_MIN(space->mesh.dimension, 3); a++)
             if (axis < 0 || a == axis)
-                most = common_divisor(most, space->resolutions[region].subcells[a]);
+                most = sfx_common_divisor(most, space->resolutions[region].subcells[a]);
     return most;
 }
 

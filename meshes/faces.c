@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/divisor.h"
 #include "base/memory.h"
 
 struct sfx_face sfx_face_of(const struct sfx_space *space, int macrocell, int index)
@@ -168,13 +169,8 @@ void sfx_mortar_project(const struct sfx_mortar *mortar, bool inwards, int numbe
 
 static int patches_along(const struct sfx_mortar *mortar, int c)
 {
-    int a = mortar->here.subcells[c], b = mortar->there.subcells[their_coordinate(mortar, c)];
-    while (b > 0) {
-        int rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
+    return sfx_common_divisor(mortar->here.subcells[c],
+                              mortar->there.subcells[their_coordinate(mortar, c)]);
 }
 
 int sfx_mortar_patch_count(const struct sfx_mortar *mortar)

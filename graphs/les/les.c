@@ -50,9 +50,7 @@ static void submit_predict(struct sfx_les *les)
                                                 [SFX_LES_SCRATCH] = STARPU_SCRATCH},
                                                .fills = les->halos[SFX_LES_EDDY],
                                                .publishes = les->halos[SFX_LES_PREDICTED]});
-    struct sfx_array newest = arrays[SFX_LES_OLDEST];
-    arrays[SFX_LES_OLDEST] = arrays[SFX_LES_OLDER];
-    arrays[SFX_LES_OLDER] = newest;
+    sfx_array_swap(&arrays[SFX_LES_OLDEST], &arrays[SFX_LES_OLDER]);
 }
 
 static void submit_correct(struct sfx_les *les)

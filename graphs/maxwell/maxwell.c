@@ -102,13 +102,6 @@ static void submit_cells(const struct sfx_maxwell *maxwell, const struct moment 
         end_task(&a, &buffers);
 }
 
-static void swap(struct sfx_array *a, struct sfx_array *b)
-{
-    struct sfx_array first = *a;
-    *a = *b;
-    *b = first;
-}
-
 /* A group's inner cells go on while the values for its outer ones are on their way. */
 static void submit_stage(struct sfx_maxwell *maxwell, const struct moment *moment)
 {
@@ -117,8 +110,8 @@ static void submit_stage(struct sfx_maxwell *maxwell, const struct moment *momen
         submit_cells(maxwell, moment, tile, SFX_OUTER_CELLS);
     }
     sfx_maxwell_exchange(maxwell);
-    swap(&maxwell->fields, &maxwell->next);
-    swap(&maxwell->layers.memory, &maxwell->layers.next);
+    sfx_array_swap(&maxwell->fields, &maxwell->next);
+    sfx_array_swap(&maxwell->layers.memory, &maxwell->layers.next);
 }
 
 static int submit_stride(struct sfx_maxwell *maxwell, const struct sfx_stride *stride,

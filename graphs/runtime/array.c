@@ -92,6 +92,13 @@ void sfx_array_submit_zero(struct sfx_array *array)
         sfx_submit_zero(array->handles[tile]);
 }
 
+void sfx_array_swap(struct sfx_array *a, struct sfx_array *b)
+{
+    struct sfx_array first = *a;
+    *a = *b;
+    *b = first;
+}
+
 void **sfx_array_acquire(struct sfx_array *array, enum starpu_data_access_mode mode)
 {
     void **cells = sfx_alloc(array->tiling->local, sizeof(void *));

@@ -38,6 +38,8 @@ void sfx_array_create(struct sfx_array *array, const struct sfx_tiling *tiling);
 /* Accepts an array that was never created. */
 void sfx_array_destroy(struct sfx_array *array);
 void sfx_array_submit_zero(struct sfx_array *array);
+/* Moves no data. */
+void sfx_array_swap(struct sfx_array *a, struct sfx_array *b);
 
 /* Waits for the tasks submitted so far, and yields each local tile's memory on the host. */
 void **sfx_array_acquire(struct sfx_array *array, enum starpu_data_access_mode mode);

@@ -4,12 +4,10 @@
 #include <sched.h>
 #include <starpu.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 
 static bool is_shared;
 static int64_t added;
 static atomic_llong removed;
-static const double most = 64;
 
 void sfx_outbox_start(bool shares_a_core)
 {
@@ -36,10 +34,10 @@ int64_t sfx_outbox_added(void)
  * task. It counts yields and not time, since the submitting thread may take the core as well. */
 void sfx_outbox_make_way(int64_t sends, double task_seconds)
 {
-    const double seconds_per_yield = 40e-6;
+    const double seconds_per_yield = 40e-6, most_yields = 64;
     if (!is_shared || starpu_worker_get_type(starpu_worker_get_id()) != STARPU_CPU_WORKER)
         return;
-    int patience = (int)fmin(task_seconds / seconds_per_yield, most), left = patience;
+    int patience = (int)fmin(task_seconds / seconds_per_yield, most_yields), left = patience;
     starpu_worker_relax_on(); /* or the MPI thread could not hand this worker a task */
     do {
         int64_t before = removed;

@@ -40,9 +40,7 @@ static void submit_sweeps(struct sfx_two_fluid *flow, int tile, int64_t step, do
 
 static void swap_states(struct sfx_two_fluid *flow)
 {
-    struct sfx_array newest = flow->next;
-    flow->next = flow->state;
-    flow->state = newest;
+    sfx_array_swap(&flow->state, &flow->next);
 }
 
 /* One step. While it runs, the host reads the rate of the state that it started from. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/divisor.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "base/settings_store.h"
@@ -168,11 +169,6 @@ static json_t *list_points(const struct sfx_study_options *options, bool scaling
     return points;
 }
 
-static int common_divisor(int a, int b)
-{
-    return b == 0 ? a : common_divisor(b, a % b);
-}
-
 static int grow_point(const struct sfx_settings *settings, const json_t *overrides, int growth,
                       json_t *point)
 {
@@ -196,7 +192,7 @@ static int grow_points(const struct sfx_settings *settings, const json_t *overri
 {
     int unit = 0;
     SFX_EACH (point, points)
-        unit = common_divisor(unit, sfx_point_resources(point));
+        unit = sfx_common_divisor(unit, sfx_point_resources(point));
     SFX_EACH (point, points)
         SFX_TRY(
             grow_point(settings, overrides, sfx_point_resources(point) / SFX_MAX(unit, 1), point));
